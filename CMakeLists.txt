@@ -1,0 +1,36 @@
+cmake_minimum_required(VERSION 3.21)
+project(Seidel VERSION 0.1.0 DESCRIPTION "Gauss-Seidel smoothers and reductions on Kokkos" LANGUAGES CXX)
+
+option(SEIDEL_BUILD_PROGRAMS "Build seidel_solve, the examples and the perf tests" ${PROJECT_IS_TOP_LEVEL})
+option(SEIDEL_BUILD_TESTS "Build the unit tests" ${PROJECT_IS_TOP_LEVEL})
+option(SEIDEL_WARNINGS_AS_ERRORS "Fail on a warning in Seidel's own targets" OFF)
+
+if(PROJECT_IS_TOP_LEVEL)
+  set(CMAKE_CXX_EXTENSIONS OFF)
+endif()
+
+include(GNUInstallDirs)
+include(cmake/SeidelKokkos.cmake)
+
+add_library(seidel INTERFACE)
+add_library(Seidel::seidel ALIAS seidel)
+target_include_directories(seidel INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+                                            $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+target_compile_features(seidel INTERFACE cxx_std_17)
+target_link_libraries(seidel INTERFACE Kokkos::kokkos)
+include(cmake/SeidelInstall.cmake)
+
+if(SEIDEL_BUILD_PROGRAMS OR SEIDEL_BUILD_TESTS)
+  include(cmake/SeidelTargets.cmake)
+endif()
+if(SEIDEL_BUILD_TESTS)
+  enable_testing()
+endif()
+if(SEIDEL_BUILD_PROGRAMS)
+  add_custom_target(seidel_programs)
+  add_subdirectory(examples)
+  add_subdirectory(perf_tests)
+endif()
+if(SEIDEL_BUILD_TESTS)
+  add_subdirectory(unit_tests)
+endif()

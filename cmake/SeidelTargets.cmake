@@ -1,0 +1,36 @@
+# What Seidel's own executables share. None of it reaches a project that only links the library.
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+
+# Kokkos Kernels is optional. One that the system happens to have may belong to another Kokkos, so
+# look only beside ours and where the user points.
+if(NOT TARGET Kokkos::kokkoskernels)
+  find_package(KokkosKernels QUIET HINTS ${Kokkos_DIR}/../KokkosKernels NO_CMAKE_SYSTEM_PATH
+               NO_SYSTEM_ENVIRONMENT_PATH NO_CMAKE_PACKAGE_REGISTRY)
+endif()
+set(seidel_kokkos_kernels "")
+foreach(candidate Kokkos::kokkoskernels KokkosKernels::kokkoskernels trilinos_kokkoskernels)
+  if(TARGET ${candidate} AND NOT seidel_kokkos_kernels)
+    set(seidel_kokkos_kernels ${candidate})
+  endif()
+endforeach()
+if(NOT seidel_kokkos_kernels)
+  message(STATUS "Kokkos Kernels not found: its tests and benchmark peers are left out")
+endif()
+
+function(seidel_configure_target name)
+  target_link_libraries(${name} PRIVATE Seidel::seidel)
+  if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
+    target_compile_options(${name} PRIVATE -Wall -Wextra -Wshadow -Wno-missing-field-initializers $<$<BOOL:${SEIDEL_WARNINGS_AS_ERRORS}>:-Werror>)
+  endif()
+endfunction()
+
+# seidel_add_program(NAME SOURCE...): an executable that scripts/quickstart builds.
+function(seidel_add_program name)
+  add_executable(${name} ${ARGN})
+  seidel_configure_target(${name})
+  add_dependencies(seidel_programs ${name})
+endfunction()

@@ -1,0 +1,91 @@
+#include "arguments.hpp"
+#include <CLI/CLI.hpp>
+#include <cmath>
+#include <iostream>
+#include <stdexcept>
+
+namespace {
+
+void declare_options(CLI::App& app, Arguments& to) {
+  app.add_option(
+         "MATRIX", to.matrix,
+         "A Matrix Market file, or a model problem: hpcg:M, poisson:M, blocks:M, mesh:M, circuit:M or coarse")
+      ->required();
+  const auto choice = [&](const char* name, std::string& value, const std::vector<std::string>& choices,
+                          const char* help) {
+    app.add_option(name, value, help)->check(CLI::IsMember(choices))->capture_default_str();
+  };
+  const auto file = [&](const char* name, std::string& value, const char* help) {
+    app.add_option(name, value, help)->type_name("FILE")->check([](const std::string& path) {
+      return path.empty() ? "the file name is empty" : "";
+    });
+  };
+  choice("--solver", to.solver, {"auto", "cg", "gmres", "none"},
+         "auto: CG where it applies, else GMRES; none: only sweep");
+  choice("--method", to.method, {"auto", "multicolor"}, "The smoother");
+  choice("--direction", to.direction, {"forward", "backward", "symmetric"}, "Of each sweep");
+  app.add_option("--sweeps", to.sweeps, "Sweeps in one application of the smoother")->capture_default_str();
+  app.add_option("--omega", to.omega, "The relaxation factor")->capture_default_str();
+  choice("--zero-diagonal", to.zero_diagonal, {"error", "skip"},
+         "For rows whose diagonal is zero or missing");
+  file("--rhs", to.rhs, "The right-hand side (default: A times a vector of ones)");
+  file("--x0", to.x0, "The initial guess (default: 0)");
+  app.add_option("--tolerance", to.tolerance, "For the true residual, relative to the right-hand side")
+      ->capture_default_str();
+  app.add_option("--max-iterations", to.max_iterations, "For the solver")->capture_default_str();
+  file("--write-x", to.write_x, "Write the solution as a Matrix Market array");
+  file("--write-order", to.write_order, "Write the rows in the forward sweep's order, 1-based");
+  app.add_flag("--explain", to.explain, "Show each kernel's launch and the reason for it");
+  app.add_flag("--json", to.json, "Print the summary as JSON");
+  app.footer(
+      "Options that start with --kokkos- go to Kokkos.\n"
+      "Exit status: 0 done, 1 not converged, 2 bad input or usage.");
+}
+
+void require(bool holds, const char* message) {
+  if (!holds) throw std::invalid_argument(message);
+}
+
+void check(const CLI::App& app, const Arguments& given) {
+  require(std::isfinite(given.omega) && given.omega > 0, "--omega must be positive and finite");
+  require(std::isfinite(given.tolerance) && given.tolerance >= 0,
+          "--tolerance must be finite and not negative");
+  require(given.max_iterations >= 0, "--max-iterations must not be negative");
+  require(given.sweeps >= 0, "--sweeps must not be negative");
+  require(given.sweeps > 0 || given.solver == "none", "a solver needs --sweeps of at least 1");
+  require(given.solver != "none" || app.count("--max-iterations") == 0,
+          "--solver none has no iterations to limit; use --sweeps");
+  require(given.solver != "cg" || given.direction == "symmetric",
+          "CG needs --direction symmetric; use --solver gmres for a one-way sweep");
+  require(given.solver != "cg" || given.omega < 2, "CG needs --omega below 2");
+  require(given.write_x.empty() || given.write_x != given.write_order,
+          "--write-x and --write-order name the same file");
+}
+
+}  // namespace
+
+std::optional<Arguments> parse_arguments(int argc, char** argv) {
+  Arguments arguments;
+  std::vector<std::string> reversed;  // as CLI11 wants them
+  for (int i = 1; i < argc; ++i) {
+    const std::string word = argv[i];
+    if (word.rfind("--kokkos-", 0) == 0) {
+      arguments.for_kokkos.push_back(word);
+    } else {
+      reversed.insert(reversed.begin(), word);
+    }
+  }
+
+  CLI::App app("Solves A x = b with a Gauss-Seidel preconditioner, or only sweeps.", "seidel_solve");
+  declare_options(app, arguments);
+  try {
+    app.parse(reversed);
+  } catch (const CLI::CallForHelp&) {
+    std::cout << app.help();
+    return std::nullopt;
+  } catch (const CLI::ParseError& error) {
+    throw std::invalid_argument(std::string(error.what()) + "; see --help");
+  }
+  check(app, arguments);
+  return arguments;
+}

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+// Apart from Kokkos, so that the parser compiles on its own.
+struct Arguments {
+  std::string matrix;
+  std::string solver = "auto";
+  std::string method = "auto";
+  std::string direction = "symmetric";
+  int sweeps = 1;
+  double omega = 1;
+  std::string zero_diagonal = "error";
+  std::string rhs;
+  std::string x0;
+  double tolerance = 1e-8;
+  int max_iterations = 10000;
+  std::string write_x;
+  std::string write_order;
+  bool explain = false;
+  bool json = false;
+  std::vector<std::string> for_kokkos;
+};
+
+/// Empty once it has printed the help. Throws on bad usage.
+std::optional<Arguments> parse_arguments(int argc, char** argv);

@@ -1,0 +1,178 @@
+#pragma once
+
+#include <cmath>
+#include <iomanip>
+#include <seidel/seidel.hpp>
+#include <sstream>
+#include <string>
+#include "hermitian.hpp"
+#include "run.hpp"
+
+/// One run of seidel_solve in one scalar type.
+template <class Scalar>
+class Job {
+ public:
+  Job(const Arguments& arguments, Progress& progress) : arguments_(arguments), progress_(progress) {}
+
+  Report run(Inputs inputs) {
+    load(std::move(inputs));
+    set_up();
+    if (!arguments_.write_order.empty()) write_order();
+    if (arguments_.solver == "none") {
+      only_sweep();
+    } else {
+      solve();
+    }
+    if (!arguments_.write_x.empty()) {
+      progress_.now("writing " + arguments_.write_x);
+      seidel::write_matrix_market(space_, arguments_.write_x, x_);
+    }
+    return report_;
+  }
+
+ private:
+  using Space = Kokkos::DefaultExecutionSpace;
+  using Vector = Kokkos::View<Scalar*, Space::memory_space>;
+
+  void load(Inputs inputs) {
+    is_model_ = !inputs.matrix;
+    progress_.now((is_model_ ? "building " : "parsing ") + arguments_.matrix);
+    A_ = inputs.matrix ? inputs.matrix->sparse<Scalar>(space_)
+                       : seidel::model_problem<Scalar>(space_, arguments_.matrix);
+    if (A_.num_rows != A_.num_cols && arguments_.solver != "none") {
+      throw seidel::Error(arguments_.matrix + ": the matrix is " + shape(A_.num_rows, A_.num_cols) +
+                          "; a solver needs a square one");
+    }
+    x_ = inputs.x0 ? read_vector(*inputs.x0, arguments_.x0, A_.num_cols) : Vector("x", A_.num_cols);
+    if (inputs.rhs) b_ = read_vector(*inputs.rhs, arguments_.rhs, A_.num_rows);
+
+    report_.matrix = arguments_.matrix;
+    report_.rows = A_.num_rows;
+    report_.nonzeros = static_cast<std::int64_t>(A_.values.size());
+    report_.is_complex = inputs.is_complex();
+    report_.backend = Space::name();
+    report_.concurrency = space_.concurrency();
+    if (!inputs.rhs) {
+      const Vector ones("ones", A_.num_cols);
+      Kokkos::deep_copy(space_, ones, Scalar(1));
+      b_ = Vector("b", A_.num_rows);
+      seidel::spmv(space_, b_, A_, ones);
+    }
+  }
+
+  static std::string shape(std::int64_t rows, std::int64_t columns) {
+    return std::to_string(rows) + " by " + std::to_string(columns);
+  }
+
+  Vector read_vector(const seidel::MatrixMarketFile& file, const std::string& path, std::int64_t rows) const {
+    if (file.num_rows() != rows || file.num_cols() != 1) {
+      throw seidel::Error(path + ": it is " + shape(file.num_rows(), file.num_cols()) +
+                          ", but the matrix needs " + shape(rows, 1));
+    }
+    Vector vector(path, rows);
+    Kokkos::deep_copy(vector, Kokkos::subview(file.dense<Scalar>(space_), Kokkos::ALL, 0));
+    if (!std::isfinite(seidel::norm2(space_, vector)))
+      throw seidel::Error(path + ": it holds a NaN or an infinity");
+    return vector;
+  }
+
+  void set_up() {
+    progress_.now("setting up the smoother");
+    typename seidel::GaussSeidel<Scalar>::Options options;
+    if (arguments_.method == "multicolor") options.ordering = seidel::Ordering::multicolor;
+    if (arguments_.zero_diagonal == "skip") options.zero_diagonal = seidel::ZeroDiagonal::skip;
+    if (arguments_.direction == "forward") sweep_.direction = seidel::Direction::forward;
+    if (arguments_.direction == "backward") sweep_.direction = seidel::Direction::backward;
+    sweep_.count = arguments_.sweeps;
+    sweep_.omega = arguments_.omega;
+
+    space_.fence();
+    const Kokkos::Timer timer;
+    smoother_ = seidel::GaussSeidel<Scalar>(space_, A_, options);
+    report_.setup_seconds = timer.seconds();
+    report_.method = "multicolor";
+    report_.colors = smoother_.num_colors();
+    report_.long_rows = smoother_.num_long_rows();
+    report_.smoother_bytes = smoother_.bytes();
+  }
+
+  void write_order() const {
+    const Kokkos::View<int*, Kokkos::HostSpace> order("order", A_.num_rows);
+    Kokkos::deep_copy(order, smoother_.order());
+    for (int p = 0; p < A_.num_rows; ++p) ++order(p);
+    seidel::write_matrix_market(Kokkos::DefaultHostExecutionSpace(), arguments_.write_order, order);
+  }
+
+  double relative_residual() const {
+    const Vector product("A x", A_.num_rows);
+    seidel::spmv(space_, product, A_, x_);
+    const auto difference = Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace(), product);
+    const auto b = Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace(), b_);
+    for (int i = 0; i < A_.num_rows; ++i) difference(i) -= b(i);
+    Kokkos::deep_copy(product, difference);
+    const double b_norm = seidel::norm2(space_, b_);
+    return seidel::norm2(space_, product) / (b_norm > 0 ? b_norm : 1);
+  }
+
+  void only_sweep() {
+    progress_.now("sweeping");
+    const Kokkos::Timer timer;
+    smoother_.apply(space_, x_, b_, sweep_);
+    space_.fence();
+    report_.solve_seconds = timer.seconds();
+    report_.solver = "none";
+    report_.iterations = sweep_.count;
+    report_.relative_residual = relative_residual();
+    report_.converged = report_.relative_residual <= arguments_.tolerance;
+    report_.succeeded = std::isfinite(seidel::norm2(space_, x_));
+    report_.message = report_.succeeded ? "swept" : "diverged: x overflowed";
+  }
+
+  seidel::SolveResult solve_with(const std::string& solver, int max_iterations) {
+    report_.solver = solver;
+    progress_.now("starting " + solver);
+    seidel::SolveOptions options;
+    options.tolerance = arguments_.tolerance;
+    options.max_iterations = max_iterations;
+    options.monitor = [&](int iteration, double estimate) {
+      std::ostringstream text;
+      text << solver << " iteration " << iteration << ", residual about " << std::setprecision(2) << estimate;
+      progress_.now(text.str());
+    };
+    const auto precondition = [&](const Space& space, const Vector& z, const Vector& r) {
+      smoother_.precondition(space, z, r, sweep_);
+    };
+    return solver == "cg" ? seidel::cg(space_, x_, A_, b_, precondition, options)
+                          : seidel::gmres(space_, x_, A_, b_, precondition, options);
+  }
+
+  void solve() {
+    const bool chooses = arguments_.solver == "auto";
+    const bool tries_cg =
+        arguments_.solver == "cg" || (chooses && sweep_.direction == seidel::Direction::symmetric &&
+                                      sweep_.omega < 2 && (is_model_ || may_be_positive_definite(A_)));
+    const Kokkos::Timer timer;
+    seidel::SolveResult result = solve_with(tries_cg ? "cg" : "gmres", arguments_.max_iterations);
+    if (chooses && tries_cg && result.status == seidel::SolveStatus::breakdown) {
+      const int spent = result.iterations;
+      result = solve_with("gmres", arguments_.max_iterations - spent);
+      result.iterations += spent;
+      result.message += " (CG had broken down after " + std::to_string(spent) + ")";
+    }
+    report_.solve_seconds = timer.seconds();
+    report_.iterations = result.iterations;
+    report_.relative_residual = result.relative_residual;
+    report_.converged = report_.succeeded = result.converged();
+    report_.message = result.message;
+  }
+
+  const Arguments& arguments_;
+  Progress& progress_;
+  Space space_;
+  bool is_model_ = false;
+  seidel::CsrMatrix<Scalar> A_;
+  Vector x_, b_;
+  seidel::GaussSeidel<Scalar> smoother_;
+  seidel::Sweep sweep_;
+  Report report_;
+};

@@ -1,0 +1,44 @@
+#include "report.hpp"
+#include <iomanip>
+#include <nlohmann/json.hpp>
+#include <ostream>
+
+void print_summary(std::ostream& out, const Report& report) {
+  out << std::setprecision(3);
+  out << "matrix    " << report.matrix << ": " << report.rows << " rows, " << report.nonzeros << " nonzeros, "
+      << (report.is_complex ? "complex" : "real") << '\n';
+  out << "backend   " << report.backend << ", concurrency " << report.concurrency << '\n';
+  out << "smoother  " << report.method << " Gauss-Seidel: " << report.colors << " colors, "
+      << report.long_rows << " long rows, " << std::fixed << static_cast<double>(report.smoother_bytes) / 1e6
+      << std::defaultfloat << " MB\n";
+  out << "solver    " << report.solver << ": " << report.message << '\n';
+  out << "residual  " << report.relative_residual << " (true, relative to b)\n";
+  out << "time      " << report.setup_seconds << " s setup, " << report.solve_seconds << " s solve\n";
+  if (!report.launches.empty()) out << "\nlaunches\n";
+  for (const LaunchNote& note : report.launches) {
+    out << "  " << note.kernel << ", sizes up to " << note.size << "\n    " << note.explanation << '\n';
+  }
+}
+
+void print_json(std::ostream& out, const Report& report) {
+  nlohmann::ordered_json json = {{"matrix", report.matrix},
+                                 {"rows", report.rows},
+                                 {"nonzeros", report.nonzeros},
+                                 {"backend", report.backend},
+                                 {"concurrency", report.concurrency},
+                                 {"method", report.method},
+                                 {"colors", report.colors},
+                                 {"solver", report.solver},
+                                 {"iterations", report.iterations},
+                                 {"converged", report.converged},
+                                 {"message", report.message},
+                                 {"relative_residual", report.relative_residual},
+                                 {"setup_seconds", report.setup_seconds},
+                                 {"solve_seconds", report.solve_seconds}};
+  for (const LaunchNote& note : report.launches) {
+    json["launches"].push_back(
+        {{"kernel", note.kernel}, {"size", note.size}, {"explanation", note.explanation}});
+  }
+  // A file's name need not be valid UTF-8.
+  out << json.dump(2, ' ', false, nlohmann::json::error_handler_t::replace) << '\n';
+}

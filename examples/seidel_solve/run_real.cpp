@@ -1,0 +1,5 @@
+#include "job.hpp"
+
+Report run_real(const Arguments& arguments, Inputs inputs, Progress& progress) {
+  return Job<double>(arguments, progress).run(std::move(inputs));
+}

@@ -1,0 +1,86 @@
+// Reading a whole file, and replacing one only once its successor is whole.
+#pragma once
+
+#include <cerrno>
+#include <cstdio>
+#include <filesystem>
+#include <memory>
+#include <random>
+#include <seidel/support/error.hpp>
+#include <string>
+#include <string_view>
+#include <system_error>
+
+namespace seidel::detail {
+
+struct CloseFile {
+  void operator()(std::FILE* file) const { static_cast<void>(std::fclose(file)); }
+};
+using File = std::unique_ptr<std::FILE, CloseFile>;
+
+inline std::string last_system_error() { return std::generic_category().message(errno); }
+
+/// Works on pipes too.
+inline std::string read_file(const std::string& path) {
+  const File file(std::fopen(path.c_str(), "rb"));
+  if (!file) fail(path, "cannot open it: ", last_system_error());
+  std::error_code not_regular;
+  const auto known_size = std::filesystem::file_size(path, not_regular);
+  std::string text(not_regular ? 65536 : known_size + 1, '\0');
+  std::size_t size = std::fread(text.data(), 1, text.size(), file.get());
+  while (size == text.size()) {
+    text.resize(2 * size);
+    size += std::fread(text.data() + size, 1, size, file.get());
+  }
+  if (std::ferror(file.get()) != 0) fail(path, "cannot read it: ", last_system_error());
+  text.resize(size);
+  return text;
+}
+
+/// Writes beside the target, and renames in commit(). Devices and pipes are written directly.
+class OutputFile {
+ public:
+  explicit OutputFile(const std::string& path) : path_(path) {
+    namespace fs = std::filesystem;
+    std::error_code error;
+    const fs::file_status status = fs::status(path, error);
+    if (fs::exists(status) && !fs::is_regular_file(status)) {
+      file_.reset(std::fopen(path.c_str(), "wb"));
+    } else {
+      const fs::path resolved = fs::canonical(path, error);
+      target_ = error ? path : resolved.string();
+      partial_ = concat(target_, ".", std::random_device()(), ".partial");
+      file_.reset(std::fopen(partial_.c_str(), "wbx"));
+      if (file_ && fs::exists(status)) fs::permissions(partial_, status.permissions(), error);
+    }
+    if (!file_) fail_to_write();
+  }
+
+  ~OutputFile() {
+    file_.reset();
+    if (!partial_.empty()) static_cast<void>(std::remove(partial_.c_str()));
+  }
+
+  OutputFile(const OutputFile&) = delete;
+  OutputFile& operator=(const OutputFile&) = delete;
+
+  void write(std::string_view text) {
+    if (std::fwrite(text.data(), 1, text.size(), file_.get()) != text.size()) fail_to_write();
+  }
+
+  void commit() {
+    if (std::fclose(file_.release()) != 0) fail_to_write();
+    if (!partial_.empty() && std::rename(partial_.c_str(), target_.c_str()) != 0) fail_to_write();
+    partial_.clear();
+  }
+
+ private:
+  [[noreturn]] void fail_to_write() const { fail(path_, "cannot write it: ", last_system_error()); }
+
+  std::string path_;
+  std::string target_;   // the path with its symbolic links resolved
+  std::string partial_;  // empty unless there is one to rename or remove
+  File file_;
+};
+
+}  // namespace seidel::detail

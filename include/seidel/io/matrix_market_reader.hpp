@@ -1,0 +1,68 @@
+#pragma once
+
+#include <cstdint>
+#include <seidel/io/files.hpp>
+#include <seidel/io/market_entries.hpp>
+#include <seidel/io/triplets.hpp>
+#include <string>
+#include <utility>
+#include <vector>
+
+namespace seidel {
+
+/// The text of a Matrix Market file. Errors name the file, the line and the cause.
+class MatrixMarketFile {
+ public:
+  /// Reads the file once, so it may be a pipe, and parses its header.
+  explicit MatrixMarketFile(std::string path)
+      : path_(std::move(path)), text_(detail::read_file(path_)), header_(detail::read_header(path_, text_)) {}
+
+  std::int64_t num_rows() const { return header_.rows; }
+  std::int64_t num_cols() const { return header_.cols; }
+  bool is_complex() const { return header_.field == detail::MarketHeader::Field::complex; }
+
+  /// The whole matrix, symmetry expanded, with sorted rows and duplicates added up. Stored zeros of
+  /// a coordinate file stay; those of an array do not.
+  template <class Scalar = double, class Ordinal = int, class Offset = int, class Space>
+  CsrMatrix<Scalar, Ordinal, Offset, typename Space::memory_space> sparse(const Space& space) const {
+    detail::require_fit<Ordinal>(path_, detail::larger(num_rows(), num_cols()), "rows or columns", "Ordinal");
+    std::vector<detail::Triplet<Scalar, Ordinal>> triplets;
+    triplets.reserve(header_.entries * (header_.symmetry == detail::MarketHeader::Symmetry::general ? 1 : 2));
+    entries<Scalar>().for_each([&](detail::Index row, detail::Index column, const Scalar& value) {
+      if (header_.is_array && value == Scalar(0)) return;
+      triplets.push_back({static_cast<Ordinal>(row), static_cast<Ordinal>(column), value});
+    });
+    return detail::csr_from_triplets<Offset>(path_, space, num_rows(), num_cols(), std::move(triplets));
+  }
+
+  /// The same matrix as a multivector.
+  template <class Scalar = double, class Space>
+  Kokkos::View<Scalar**, Kokkos::LayoutLeft, typename Space::memory_space> dense(const Space& space) const {
+    if (num_cols() > 0 &&
+        num_rows() > detail::plausible_size(static_cast<detail::Index>(text_.size())) / num_cols()) {
+      detail::fail(path_, "a sparse matrix of ", num_rows(), " by ", num_cols(),
+                   " is too large to read as dense");
+    }
+    const Kokkos::View<Scalar**, Kokkos::LayoutLeft, Kokkos::HostSpace> host("seidel::dense", num_rows(),
+                                                                             num_cols());
+    entries<Scalar>().for_each(
+        [&](detail::Index row, detail::Index column, const Scalar& value) { host(row, column) += value; });
+    Kokkos::View<Scalar**, Kokkos::LayoutLeft, typename Space::memory_space> result(
+        Kokkos::view_alloc(space, Kokkos::WithoutInitializing, "seidel::dense"), num_rows(), num_cols());
+    Kokkos::deep_copy(space, result, host);
+    detail::fence(space, "seidel::MatrixMarketFile::dense");
+    return result;
+  }
+
+ private:
+  template <class Scalar>
+  detail::MarketEntries<Scalar> entries() const {
+    return {path_, text_, header_};
+  }
+
+  std::string path_;
+  std::string text_;
+  detail::MarketHeader header_;
+};
+
+}  // namespace seidel

@@ -1,0 +1,152 @@
+// Splits Matrix Market text into lines, words and numbers, whatever the locale.
+#pragma once
+
+#include <algorithm>
+#include <charconv>
+#include <cstddef>
+#include <seidel/support/error.hpp>
+#include <seidel/support/integers.hpp>
+#include <string>
+#include <string_view>
+
+namespace seidel::detail {
+
+/// A word from a file, made short and printable for an error message.
+inline std::string quoted(std::string_view word) {
+  constexpr std::size_t most = 40;
+  std::string text(word.substr(0, most));
+  std::replace_if(
+      text.begin(), text.end(), [](char c) { return c < ' ' || c > '~'; }, '?');
+  return concat("'", text, word.size() > most ? "...'" : "'");
+}
+
+class Scanner {
+ public:
+  struct Position {
+    std::size_t offset = 0;
+    Index line = 1;
+  };
+
+  Scanner(const std::string& path, std::string_view text, Position position)
+      : path_(path), text_(text), at_(position) {}
+
+  Position position() const { return at_; }
+  Index bytes_left() const { return static_cast<Index>(text_.size() - at_.offset); }
+
+  template <class... Parts>
+  [[noreturn]] void refuse(const Parts&... parts) const {
+    fail(concat(path_, ":", at_.line), parts...);
+  }
+
+  /// Moves to the next word on any line. False at the end of the text.
+  bool skip_blank_lines() {
+    for (skip_spaces(); !at_end() && is_line_end(peek()); skip_spaces()) skip_line();
+    return !at_end();
+  }
+
+  bool skip_comments() {
+    while (skip_blank_lines() && peek() == '%') skip_line();
+    return !at_end();
+  }
+
+  /// Empty at the end of the line.
+  std::string_view word() {
+    skip_spaces();
+    const std::size_t begin = at_.offset;
+    while (!at_end() && !is_space(peek()) && !is_line_end(peek())) ++at_.offset;
+    return text_.substr(begin, at_.offset - begin);
+  }
+
+  /// Only a comment may follow `what`.
+  void require_line_end(const char* what) {
+    skip_spaces();
+    if (!at_end() && !is_line_end(peek()) && peek() != '%')
+      refuse("unexpected ", quoted(word()), " after ", what);
+  }
+
+  Index integer(const char* what) {
+    const std::string_view text = required_word(what);
+    const std::string_view digits = without_plus(text);
+    Index value = 0;
+    const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), value);
+    if (error == std::errc::result_out_of_range) refuse("the ", what, " ", quoted(text), " is too large");
+    if (error != std::errc() || end != digits.data() + digits.size()) {
+      refuse("the ", what, " ", quoted(text), " is not an integer", comma_advice(text));
+    }
+    return value;
+  }
+
+  double real(const char* what) {
+    const std::string_view text = required_word(what);
+    std::string_view digits = without_plus(text);
+    double value = 0;
+    auto result = std::from_chars(digits.data(), digits.data() + digits.size(), value);
+    const auto is_whole = [&] { return result.ptr == digits.data() + digits.size(); };
+    if (!is_whole() && (*result.ptr == 'D' || *result.ptr == 'd')) {  // Fortran's exponent
+      spare_ = digits;
+      spare_[result.ptr - digits.data()] = 'e';
+      digits = spare_;
+      result = std::from_chars(digits.data(), digits.data() + digits.size(), value);
+    }
+    if (!is_whole() || result.ec == std::errc::invalid_argument) {
+      refuse("the ", what, " ", quoted(text), " is not a number", comma_advice(text));
+    }
+    if (result.ec == std::errc::result_out_of_range && !is_below_one(digits)) {
+      refuse("the ", what, " ", quoted(text), " is too large for a double");
+    }
+    return value;
+  }
+
+ private:
+  static bool is_space(char c) { return c == ' ' || c == '\t' || c == '\f' || c == '\v'; }
+  static bool is_line_end(char c) { return c == '\n' || c == '\r'; }
+
+  static std::string_view without_plus(std::string_view text) {
+    return text.size() > 1 && text[0] == '+' && text[1] != '-' ? text.substr(1) : text;
+  }
+
+  static const char* comma_advice(std::string_view text) {
+    return text.find(',') == std::string_view::npos
+               ? ""
+               : "; Matrix Market has a decimal point, not a comma, and spaces between its numbers";
+  }
+
+  /// Tells an underflow from an overflow, by the place of the first nonzero digit and the exponent.
+  static bool is_below_one(std::string_view number) {
+    const std::size_t e = std::min(number.find_first_of("eE"), number.size());
+    const auto point = static_cast<double>(std::min(number.find('.'), e));
+    const auto first_digit = static_cast<double>(number.find_first_of("123456789"));
+    const std::string_view power = without_plus(number.substr(std::min(e + 1, number.size())));
+    double exponent = 0;
+    std::from_chars(power.data(), power.data() + power.size(), exponent);
+    return point - first_digit + exponent < 0;
+  }
+
+  bool at_end() const { return at_.offset == text_.size(); }
+  char peek() const { return text_[at_.offset]; }
+
+  void skip_spaces() {
+    while (!at_end() && is_space(peek())) ++at_.offset;
+  }
+
+  /// Lines end in LF, CRLF or CR. The last line's end starts no new line.
+  void skip_line() {
+    while (!at_end() && !is_line_end(peek())) ++at_.offset;
+    if (!at_end() && peek() == '\r') ++at_.offset;
+    if (!at_end() && peek() == '\n') ++at_.offset;
+    if (!at_end()) ++at_.line;
+  }
+
+  std::string_view required_word(const char* what) {
+    const std::string_view text = word();
+    if (text.empty()) refuse("the line ends before its ", what);
+    return text;
+  }
+
+  const std::string& path_;
+  std::string_view text_;
+  Position at_;
+  std::string spare_;
+};
+
+}  // namespace seidel::detail

@@ -1,0 +1,88 @@
+// Asking Kokkos for the limits of a device and of a kernel on it.
+#pragma once
+
+#include <seidel/launch/architecture_table.hpp>
+#include <seidel/launch/decide.hpp>
+#include <seidel/launch/limits.hpp>
+#include <seidel/support/backend.hpp>
+
+namespace seidel::detail {
+
+template <class Space>
+launch::Architecture architecture_of(const Space& /*space*/) {
+  return launch::Architecture::unknown;
+}
+#ifdef KOKKOS_ENABLE_SERIAL
+inline launch::Architecture architecture_of(const Kokkos::Serial&) { return launch::Architecture::serial; }
+#endif
+#ifdef KOKKOS_ENABLE_OPENMP
+inline launch::Architecture architecture_of(const Kokkos::OpenMP&) { return launch::Architecture::openmp; }
+#endif
+#ifdef KOKKOS_ENABLE_THREADS
+inline launch::Architecture architecture_of(const Kokkos::Threads&) { return launch::Architecture::threads; }
+#endif
+#ifdef KOKKOS_ENABLE_CUDA
+inline launch::Architecture architecture_of(const Kokkos::Cuda& space) {
+  return nvidia_architecture(space.cuda_device_prop().major, space.cuda_device_prop().minor);
+}
+#endif
+#ifdef KOKKOS_ENABLE_HIP
+inline launch::Architecture architecture_of(const HipSpace& space) {
+  return space.hip_device_prop().warpSize == 32 ? launch::Architecture::hip_wave32
+                                                : launch::Architecture::hip_wave64;
+}
+#endif
+#ifdef KOKKOS_ENABLE_SYCL
+inline launch::Architecture architecture_of(const SyclSpace&) { return launch::Architecture::sycl; }
+#endif
+
+/// Leaves the thread counts, which depend on the kernel, unrestricted.
+template <class Space>
+launch::Limits device_limits(const Space& space) {
+  using Policy = Kokkos::TeamPolicy<Space>;
+  launch::Limits limits;
+  limits.architecture = architecture_of(space);
+  limits.concurrency = space.concurrency();
+  limits.max_vector_length = is_host_space<Space> ? 1 : Policy::vector_length_max();
+  limits.level0_bytes = static_cast<std::size_t>(Policy::scratch_size_max(0));
+  limits.level1_bytes = static_cast<std::size_t>(Policy::scratch_size_max(1));
+  return limits;
+}
+
+/// Queries and launches both get their policy here: Kokkos' answers depend on its very type.
+template <class Space>
+auto make_policy(const Space& space, const launch::Request& request, const launch::Shape& shape) {
+  using Policy = Kokkos::TeamPolicy<Space>;
+  const auto league_size = static_cast<int>(request.league_size);
+  Policy policy = shape.source == launch::Source::kokkos_auto
+                      ? Policy(space, league_size, Kokkos::AUTO, shape.vector_length)
+                      : Policy(space, league_size, shape.team_size, shape.vector_length);
+  if (shape.variant != launch::Variant::no_scratch) {
+    policy.set_scratch_size(scratch_level(shape.variant), Kokkos::PerTeam(request.scratch_per_team),
+                            Kokkos::PerThread(request.scratch_per_thread));
+  }
+  return Kokkos::Experimental::require(policy, Kokkos::Experimental::WorkItemProperty::HintLightWeight);
+}
+
+template <launch::Pattern pattern, class Space, class Kernel>
+launch::ThreadCounts query_threads(const Space& space, const launch::Limits& device,
+                                   const launch::Request& request, launch::Variant variant, int vector,
+                                   const Kernel& kernel) {
+  // Debug builds of Kokkos abort in a query whose scratch does not fit even one warp.
+  if (variant == launch::Variant::level0_scratch &&
+      team_size_within(request, device.level0_bytes) <
+          larger(1, facts_of(device.architecture).warp_size / vector)) {
+    return {0, 0};
+  }
+  // Level-1 scratch has no bearing on the answers.
+  if (variant == launch::Variant::level1_scratch) variant = launch::Variant::no_scratch;
+  using Tag = std::conditional_t<pattern == launch::Pattern::parallel_for, Kokkos::ParallelForTag,
+                                 Kokkos::ParallelReduceTag>;
+  const auto policy = make_policy(space, request, {1, vector, launch::Source::user, variant});
+  const int most = policy.team_size_max(kernel, Tag());
+  if (most > 0) return {most * vector, policy.team_size_recommended(kernel, Tag()) * vector};
+  if (variant == launch::Variant::level0_scratch || vector == 1) return {0, 0};
+  return query_threads<pattern>(space, device, request, variant, vector / 2, kernel);
+}
+
+}  // namespace seidel::detail

@@ -1,0 +1,15 @@
+// All of Seidel. Each of these headers also stands alone.
+#pragma once
+
+#include <seidel/io/matrix_market_reader.hpp>
+#include <seidel/io/matrix_market_writer.hpp>
+#include <seidel/io/model_problems.hpp>
+#include <seidel/launch/launch.hpp>
+#include <seidel/reduce/dot.hpp>
+#include <seidel/reduce/norm2.hpp>
+#include <seidel/smoother/gauss_seidel.hpp>
+#include <seidel/solver/cg.hpp>
+#include <seidel/solver/gmres.hpp>
+#include <seidel/sparse/csr.hpp>
+#include <seidel/sparse/spmv.hpp>
+#include <seidel/support/error.hpp>

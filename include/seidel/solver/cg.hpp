@@ -1,0 +1,69 @@
+#pragma once
+
+#include <seidel/solver/refine.hpp>
+
+namespace seidel {
+namespace detail {
+
+template <class Sys>
+class CgCycle {
+ public:
+  using Real = typename Sys::Real;
+  using Vector = typename Sys::Vector;
+
+  explicit CgCycle(const Sys& system)
+      : system_(system), p_(system.new_vector("seidel::cg::p")), z_(system.new_vector("seidel::cg::z")) {}
+
+  CycleResult operator()(const Vector& e, const Vector& r, const Cycle& cycle) const {
+    const auto& space = system_.space;
+    const Vector& Ap = z_;  // z is dead once p has been formed
+    set_zero(space, e);
+    set_zero(space, p_);
+    Real previous_rho = 0;
+    while (true) {
+      system_.precondition(z_, r);
+      const Real rho = real_part(seidel::dot(space, r, z_));
+      if (!is_finite(rho)) return overflowed;
+      if (rho <= 0) return {CycleEnd::breakdown, "the preconditioner is not positive definite; try GMRES"};
+      add_scaled(space, p_, z_, previous_rho > 0 ? rho / previous_rho : 0, p_);
+      previous_rho = rho;
+
+      seidel::spmv(space, Ap, system_.A, p_);
+      const Real curvature = real_part(seidel::dot(space, p_, Ap));
+      if (!is_finite(curvature)) return overflowed;
+      if (curvature <= 0) return {CycleEnd::breakdown, "the matrix is not positive definite; try GMRES"};
+      add_scaled(space, e, e, rho / curvature, p_);
+      add_scaled(space, r, r, -rho / curvature, Ap);
+
+      const Real estimate = seidel::norm2(space, r);
+      if (!is_finite(estimate)) return overflowed;
+      if (estimate * std::numeric_limits<Real>::epsilon() > 1) {
+        return {CycleEnd::diverged, "the residual keeps growing; is the matrix Hermitian? If not, try GMRES"};
+      }
+      if (const auto end = cycle.step(estimate)) return *end;
+    }
+  }
+
+ private:
+  const Sys& system_;
+  Vector p_, z_;
+};
+
+}  // namespace detail
+
+/// Preconditioned conjugate gradients, for Hermitian positive definite A. x holds the initial guess,
+/// and is left with the iterate of least true residual among those checked. `preconditioner` is a
+/// smoother, or a callable (space, z, r) that sets z, and must be Hermitian positive definite too.
+template <class Space, class X, class Matrix, class B, class Preconditioner>
+SolveResult cg(const Space& space, const X& x, const Matrix& matrix, const B& b,
+               const Preconditioner& preconditioner, const SolveOptions& options = {}) {
+  const char* const call = "seidel::cg";
+  const detail::Region region(call);
+  const auto A = detail::accept_matrix<Space>(call, matrix);
+  detail::check_solve_call(call, space, x, A, b, options);
+  if (options.restart != 0) detail::fail(call, "restart is an option of GMRES; leave it 0");
+  const detail::System<Space, detail::csr_t<Matrix>, Preconditioner> system{space, A, preconditioner};
+  return detail::refine(call, system, x, b, options, detail::CgCycle(system));
+}
+
+}  // namespace seidel

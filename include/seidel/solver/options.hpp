@@ -1,0 +1,29 @@
+// What CG and GMRES take and return.
+#pragma once
+
+#include <functional>
+#include <string>
+
+namespace seidel {
+
+struct SolveOptions {
+  double tolerance = 1e-8;  ///< on the true residual: |b - A x| <= tolerance * |b|
+  int max_iterations = 10000;
+  int restart = 0;  ///< GMRES only: the iterations in one cycle; 0 means 50
+
+  /// Called after each iteration, with the method's own estimate of the relative residual.
+  std::function<void(int iteration, double estimate)> monitor;
+};
+
+enum class SolveStatus { converged, max_iterations, stagnated, breakdown, diverged };
+
+struct SolveResult {
+  SolveStatus status = SolveStatus::converged;
+  int iterations = 0;
+  double relative_residual = 0;  ///< the true one, of the x that the solver leaves
+  std::string message;           ///< what happened and why, in a sentence
+
+  bool converged() const { return status == SolveStatus::converged; }
+};
+
+}  // namespace seidel

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <seidel/sparse/csr.hpp>
+
+namespace seidel::detail {
+
+/// A matrix's pattern, readable on the host, for the steps of setup that are sequential.
+template <class Ordinal, class Offset>
+struct HostPattern {
+  Index num_rows;
+  Array<const Offset, Kokkos::HostSpace> row_map;
+  Array<const Ordinal, Kokkos::HostSpace> entries;
+
+  Index begin(Index row) const { return static_cast<Index>(row_map(row)); }
+  Index end(Index row) const { return begin(row + 1); }
+  Index column(Index k) const { return static_cast<Index>(entries(k)); }
+};
+
+template <class Space, class Matrix>
+auto host_pattern(const Space& space, const Matrix& A) {
+  return HostPattern<typename Matrix::ordinal_type, typename Matrix::offset_type>{
+      A.num_rows, to_host(space, A.row_map), to_host(space, A.entries)};
+}
+
+}  // namespace seidel::detail

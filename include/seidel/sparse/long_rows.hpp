@@ -1,0 +1,179 @@
+// Rows too long for one thread. Each of their triangles is cut into pieces; a team multiplies each
+// piece by x and leaves the product in a slot behind x. In the slices, such a row then has one
+// entry of value 1 for each of its pieces, so the ordinary row update joins them, in a fixed order.
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <seidel/reduce/fold.hpp>
+#include <seidel/sparse/host_pattern.hpp>
+#include <seidel/support/loops.hpp>
+#include <vector>
+
+namespace seidel::detail {
+
+/// The strict triangles of the reordered matrix. Ghost columns belong to the upper.
+enum Side : int { lower = 0, upper = 1 };
+
+/// Rows with more entries than this are long: four times the mean, which bounds the padding that
+/// one row causes, but no fewer than repay a team and no more than one thread should wait for.
+inline Index automatic_long_row_threshold(Index rows, Index entries) {
+  return std::clamp<Index>(4 * divide_up(entries, larger<Index>(rows, 1)), 64, 256);
+}
+
+/// Balances the two sequential chains: a lane's share of one piece, and the row's sum over pieces.
+inline Index piece_size_for(Index entries) {
+  return larger<Index>(1024,
+                       ceil_power_of_two(static_cast<Index>(16 * std::sqrt(static_cast<double>(entries)))));
+}
+
+struct LongRow {
+  Index position;
+  Index diagonal_begin, diagonal_end;  // a range of the input's entries that holds all on the diagonal
+  Index pieces_begin[2], pieces_end[2];
+};
+
+template <class Scalar, class Ordinal, class Offset, class Memory>
+struct LongRows {
+  Index threshold = 0;
+  Index first_slot = 0;         // piece k's product goes to x(first_slot + k)
+  Array<LongRow, Memory> rows;  // by position
+  Array<Index, Memory> piece_begin;
+  Array<Ordinal, Memory> columns;
+  Array<Scalar, Memory> values;
+  Array<Offset, Memory> sources;  // where each value lies in the input
+
+  KOKKOS_FUNCTION const LongRow& at(Index position) const {
+    return rows(first_where(0, length(rows), [&](Index i) { return rows(i).position >= position; }));
+  }
+
+  Index pieces() const { return length(piece_begin) - 1; }
+  std::size_t bytes() const { return bytes_of(rows, piece_begin, columns, values, sources); }
+};
+
+/// The pieces on one side of the rows at positions [begin, end), which are consecutive.
+inline Kokkos::pair<Index, Index> pieces_between(const std::vector<LongRow>& rows, Side side, Index begin,
+                                                 Index end) {
+  const auto first_at = [&](Index position) {
+    return first_where(0, static_cast<Index>(rows.size()),
+                       [&](Index i) { return rows[i].position >= position; });
+  };
+  const Index first = first_at(begin);
+  const Index last = first_at(end);
+  if (first == last) return {0, 0};
+  return {rows[first].pieces_begin[side], rows[last - 1].pieces_end[side]};
+}
+
+/// The long rows' pattern, worked out on the host.
+template <class Ordinal, class Offset>
+struct LongRowLayout {
+  std::vector<LongRow> rows;
+  std::vector<Index> piece_begin;
+  std::vector<Ordinal> columns;
+  std::vector<Offset> sources;
+
+  template <class Pattern>
+  LongRowLayout(const Pattern& A, const std::vector<Ordinal>& order, const std::vector<Ordinal>& position,
+                Index threshold) {
+    for (Index p = 0; p < A.num_rows; ++p) {
+      const auto row = static_cast<Index>(order[p]);
+      if (A.end(row) - A.begin(row) > threshold) rows.push_back(locate_diagonal(A, row, p));
+    }
+    for (const Side side : {lower, upper}) {
+      for (LongRow& long_row : rows) add_triangle(A, order[long_row.position], position, side, long_row);
+    }
+    piece_begin.push_back(static_cast<Index>(columns.size()));
+  }
+
+ private:
+  template <class Pattern>
+  static LongRow locate_diagonal(const Pattern& A, Index row, Index position) {
+    LongRow long_row{position, A.end(row), A.begin(row), {}, {}};
+    for (Index k = A.begin(row); k < A.end(row); ++k) {
+      if (A.column(k) != row) continue;
+      long_row.diagonal_begin = smaller(long_row.diagonal_begin, k);
+      long_row.diagonal_end = k + 1;
+    }
+    return long_row;
+  }
+
+  template <class Pattern>
+  void add_triangle(const Pattern& A, Index row, const std::vector<Ordinal>& position, Side side,
+                    LongRow& long_row) {
+    const auto begin = static_cast<Index>(columns.size());
+    for (Index k = A.begin(row); k < A.end(row); ++k) {
+      const Index column = A.column(k);
+      const Index slot = column < A.num_rows ? static_cast<Index>(position[column]) : column;
+      if (side == lower ? slot < long_row.position : slot > long_row.position) {
+        columns.push_back(static_cast<Ordinal>(slot));
+        sources.push_back(static_cast<Offset>(k));
+      }
+    }
+    const auto end = static_cast<Index>(columns.size());
+    long_row.pieces_begin[side] = static_cast<Index>(piece_begin.size());
+    for (Index k = begin; k < end; k += piece_size_for(end - begin)) piece_begin.push_back(k);
+    long_row.pieces_end[side] = static_cast<Index>(piece_begin.size());
+  }
+};
+
+template <class Scalar, class Memory, class Space, class Ordinal, class Offset>
+auto upload_long_rows(const Space& space, const LongRowLayout<Ordinal, Offset>& layout, Index threshold,
+                      Index first_slot) {
+  return LongRows<Scalar, Ordinal, Offset, Memory>{
+      threshold,
+      first_slot,
+      to_device<Memory>(space, "seidel::LongRows::rows", layout.rows),
+      to_device<Memory>(space, "seidel::LongRows::piece_begin", layout.piece_begin),
+      to_device<Memory>(space, "seidel::LongRows::columns", layout.columns),
+      allocate<Scalar, Memory>(space, "seidel::LongRows::values", static_cast<Index>(layout.columns.size())),
+      to_device<Memory>(space, "seidel::LongRows::sources", layout.sources)};
+}
+
+template <class Space, class Long, class Values>
+void fill_long_rows(const Space& space, const Long& long_rows, const Values& input) {
+  const auto values = long_rows.values;
+  const auto sources = long_rows.sources;
+  for_each(
+      space, "seidel::LongRows::fill", length(values),
+      KOKKOS_LAMBDA(Index k) { values(k) = input(sources(k)); });
+}
+
+template <class Long, class X>
+struct MultiplyPieces {
+  using Value = typename X::value_type;
+
+  struct Term {
+    decltype(Long::columns) columns;
+    decltype(Long::values) values;
+    X x;
+    KOKKOS_FUNCTION Value operator()(Index k) const { return values(k) * x(columns(k)); }
+  };
+
+  Sum<Value> reducer;
+  Term term;
+  decltype(Long::piece_begin) piece_begin;
+  Index first_piece;
+  Index first_slot;
+
+  KOKKOS_FUNCTION Kokkos::pair<Index, Index> range(Index i) const {
+    return {piece_begin(first_piece + i), piece_begin(first_piece + i + 1)};
+  }
+  KOKKOS_FUNCTION void store(Index i, const Value& product) const {
+    term.x(first_slot + first_piece + i) = product;
+  }
+};
+
+template <class Space, class Long, class X>
+void multiply_pieces(const Space& space, const Long& long_rows, Kokkos::pair<Index, Index> pieces,
+                     const X& x) {
+  static const std::string label = "seidel::LongRows::multiply";
+  if (pieces.first == pieces.second) return;
+  const MultiplyPieces<Long, X> job{{},
+                                    {long_rows.columns, long_rows.values, x},
+                                    long_rows.piece_begin,
+                                    pieces.first,
+                                    long_rows.first_slot};
+  fold_ranges(space, label, pieces.second - pieces.first, 0, job);
+}
+
+}  // namespace seidel::detail

@@ -1,0 +1,89 @@
+// Checks of a matrix's contents, on the device and in release builds too.
+#pragma once
+
+#include <cstdint>
+#include <seidel/sparse/csr.hpp>
+#include <seidel/support/loops.hpp>
+
+namespace seidel::detail {
+
+/// Only for error messages: it copies the row map to the host.
+template <class Space, class Matrix>
+Index row_of_entry(const Space& space, const Matrix& A, Index k) {
+  const auto row_map = to_host(space, A.row_map);
+  return first_where(0, A.num_rows, [&](Index row) { return static_cast<Index>(row_map(row + 1)) > k; });
+}
+
+template <class Space, class Matrix>
+void check_row_map(const char* call, const Space& space, const Matrix& A) {
+  const auto row_map = A.row_map;
+  const auto offset = [&](Index i) {
+    return length(row_map) == 0 ? 0 : static_cast<Index>(read_element(space, row_map, i));
+  };
+  if (offset(0) != 0) fail(call, "row_map starts at ", offset(0), ", not at 0; Seidel's indices are 0-based");
+  const Index row = find_first(
+      space, "seidel::validate::row_map", A.num_rows,
+      KOKKOS_LAMBDA(Index i) { return row_map(i + 1) < row_map(i); });
+  if (row < A.num_rows) {
+    fail(call, "row_map decreases at row ", row, ", from ", offset(row), " to ", offset(row + 1));
+  }
+  if (offset(A.num_rows) != length(A.entries)) {
+    fail(call, "row_map ends at ", offset(A.num_rows), ", but the matrix has ", length(A.entries),
+         " entries");
+  }
+}
+
+template <class Space, class Matrix>
+void check_columns(const char* call, const Space& space, const Matrix& A) {
+  const auto entries = A.entries;
+  const Index num_cols = A.num_cols;
+  const Index k = find_first(
+      space, "seidel::validate::columns", length(entries), KOKKOS_LAMBDA(Index i) {
+        const auto column = static_cast<Index>(entries(i));
+        return column < 0 || column >= num_cols;
+      });
+  if (k < length(entries)) {
+    fail(call, "row ", row_of_entry(space, A, k), " has column ", read_element(space, entries, k),
+         ", outside the matrix's ", num_cols, " columns; Seidel's indices are 0-based");
+  }
+}
+
+/// The first index of a NaN or an infinity, or the length.
+template <class Space, class View>
+Index first_non_finite(const Space& space, const View& values) {
+  return find_first(
+      space, "seidel::validate::values", length(values),
+      KOKKOS_LAMBDA(Index i) { return !is_finite(values(i)); });
+}
+
+template <class Space, class Matrix>
+void check_values(const char* call, const Space& space, const Matrix& A) {
+  const Index k = first_non_finite(space, A.values);
+  if (k < length(A.values)) {
+    fail(call, "row ", row_of_entry(space, A, k), ", column ", read_element(space, A.entries, k), " holds ",
+         read_element(space, A.values, k), "; every value must be finite");
+  }
+}
+
+template <class Space, class Matrix>
+void check_contents(const char* call, const Space& space, const Matrix& A) {
+  check_row_map(call, space, A);
+  check_columns(call, space, A);
+  check_values(call, space, A);
+}
+
+/// A 64-bit hash of the row map and the column indices, in their stored order.
+template <class Space, class Matrix>
+std::uint64_t fingerprint(const Space& space, const Matrix& A) {
+  const auto row_map = A.row_map;
+  const auto entries = A.entries;
+  const Index rows = A.num_rows;
+  const Index offsets = rows == 0 ? 0 : rows + 1;
+  return sum_integers(
+      space, "seidel::fingerprint", offsets + length(entries), KOKKOS_LAMBDA(Index i) {
+        return mix(i,
+                   i < offsets ? static_cast<Index>(row_map(i)) : static_cast<Index>(entries(i - offsets)));
+      });
+}
+
+}  // namespace seidel::detail

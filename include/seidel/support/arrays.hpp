@@ -1,0 +1,64 @@
+// Contiguous arrays, and moving them between host and device on one instance.
+#pragma once
+
+#include <seidel/support/backend.hpp>
+#include <seidel/support/integers.hpp>
+#include <string>
+#include <vector>
+
+namespace seidel::detail {
+
+template <class T, class Memory>
+using Array = Kokkos::View<T*, Memory>;
+
+template <class T>
+using HostSpan = Kokkos::View<T*, Kokkos::HostSpace, Kokkos::MemoryTraits<Kokkos::Unmanaged>>;
+
+template <class View>
+KOKKOS_FUNCTION Index length(const View& view) {
+  return static_cast<Index>(view.extent(0));
+}
+
+template <class... Views>
+std::size_t bytes_of(const Views&... views) {
+  return ((views.size() * sizeof(typename Views::value_type)) + ...);
+}
+
+/// The contents are not initialized.
+template <class T, class Memory, class Space>
+Array<T, Memory> allocate(const Space& space, const std::string& label, Index size) {
+  return Array<T, Memory>(Kokkos::view_alloc(space, Kokkos::WithoutInitializing, label), size);
+}
+
+template <class Memory, class Space, class T>
+Array<T, Memory> to_device(const Space& space, const std::string& label, const std::vector<T>& host) {
+  auto array = allocate<T, Memory>(space, label, static_cast<Index>(host.size()));
+  Kokkos::deep_copy(space, array, HostSpan<const T>(host.data(), host.size()));
+  fence(space, "seidel::to_device");
+  return array;
+}
+
+/// The array itself if it lies in host memory, else a copy. Waits for the instance either way.
+template <class Space, class View>
+auto to_host(const Space& space, const View& array) {
+  using T = typename View::non_const_value_type;
+  Array<const T, Kokkos::HostSpace> host;
+  if constexpr (std::is_same_v<typename View::memory_space, Kokkos::HostSpace>) {
+    host = array;
+  } else {
+    const Array<T, Kokkos::HostSpace> copy(Kokkos::view_alloc(Kokkos::WithoutInitializing, "seidel::to_host"),
+                                           array.extent(0));
+    Kokkos::deep_copy(space, copy, array);
+    host = copy;
+  }
+  fence(space, "seidel::to_host");
+  return host;
+}
+
+/// One element of a contiguous array.
+template <class Space, class View>
+auto read_element(const Space& space, const View& array, Index i) {
+  return to_host(space, Kokkos::subview(array, Kokkos::make_pair(i, i + 1)))(0);
+}
+
+}  // namespace seidel::detail

@@ -1,0 +1,53 @@
+// What kernels and caches need to know about an execution space.
+#pragma once
+
+#include <cstdint>
+#include <seidel/support/kokkos_bridge.hpp>
+#include <type_traits>
+
+// GPUs hide latency by having several loads in flight; host compilers choose for themselves.
+#if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__) || defined(__SYCL_DEVICE_ONLY__)
+#define SEIDEL_UNROLL_4 _Pragma("unroll 4")
+#else
+#define SEIDEL_UNROLL_4
+#endif
+
+namespace seidel::detail {
+
+template <class Space>
+inline constexpr bool is_host_space = std::is_same_v<typename Space::memory_space, Kokkos::HostSpace>;
+
+template <class Space, class Memory>
+inline constexpr bool can_access = Kokkos::SpaceAccessibility<Space, Memory>::accessible;
+
+/// The team size that Seidel's own kernels ask for; 0 leaves it to the launch layer's table.
+template <class Space>
+inline constexpr int tuned_team_size = is_host_space<Space> ? 0 : 256;
+
+/// Which of a backend's devices an instance runs on.
+template <class Space>
+int device_id(const Space& /*space*/) {
+  return 0;
+}
+
+/// Equal for instances whose kernels run in the order of their submission.
+template <class Space>
+std::uintptr_t queue_id(const Space& space) {
+  return space.impl_instance_id();
+}
+
+#ifdef KOKKOS_ENABLE_CUDA
+inline int device_id(const Kokkos::Cuda& space) { return space.cuda_device(); }
+inline std::uintptr_t queue_id(const Kokkos::Cuda& space) {
+  return reinterpret_cast<std::uintptr_t>(space.cuda_stream());
+}
+#endif
+
+#ifdef KOKKOS_ENABLE_HIP
+inline int device_id(const HipSpace& space) { return space.hip_device(); }
+inline std::uintptr_t queue_id(const HipSpace& space) {
+  return reinterpret_cast<std::uintptr_t>(space.hip_stream());
+}
+#endif
+
+}  // namespace seidel::detail

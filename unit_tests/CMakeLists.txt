@@ -1,0 +1,58 @@
+find_package(GTest REQUIRED)
+find_package(Threads REQUIRED)
+include(GoogleTest)
+
+add_executable(
+  seidel_unit_tests
+  common/main.cpp
+  common/reference.cpp
+  support/columns_test.cpp
+  launch/decide_test.cpp
+  launch/decide_property_test.cpp
+  launch/launch_test.cpp
+  launch/plan_cache_test.cpp
+  reduce/dot_norm_test.cpp
+  reduce/fold_test.cpp
+  sparse/spmv_test.cpp
+  ordering/first_fit_test.cpp
+  smoother/asynchrony_test.cpp
+  smoother/bad_input_test.cpp
+  smoother/diagonal_test.cpp
+  smoother/sweep_test.cpp
+  smoother/types_test.cpp
+  solver/solver_test.cpp
+  io/corpus_test.cpp
+  io/matrix_market_test.cpp
+  io/model_problems_test.cpp)
+seidel_configure_target(seidel_unit_tests)
+target_include_directories(seidel_unit_tests PRIVATE .)
+target_link_libraries(seidel_unit_tests PRIVATE GTest::gtest Threads::Threads ${seidel_kokkos_kernels})
+
+if(seidel_kokkos_kernels)
+  target_sources(seidel_unit_tests PRIVATE smoother/kokkos_kernels_test.cpp)
+endif()
+if(SEIDEL_BUILD_PROGRAMS)
+  find_package(nlohmann_json REQUIRED)
+  target_sources(seidel_unit_tests PRIVATE programs/seidel_solve_test.cpp)
+  target_link_libraries(seidel_unit_tests PRIVATE nlohmann_json::nlohmann_json)
+  add_dependencies(seidel_unit_tests seidel_solve)
+endif()
+gtest_discover_tests(seidel_unit_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
+
+if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
+  add_executable(seidel_fast_math_test support/fast_math_test.cpp)
+  seidel_configure_target(seidel_fast_math_test)
+  target_compile_options(seidel_fast_math_test PRIVATE -ffast-math)
+  target_link_libraries(seidel_fast_math_test PRIVATE GTest::gtest_main)
+  add_test(NAME FastMath.FiniteChecksStillWork COMMAND seidel_fast_math_test)
+endif()
+
+set(prefix ${CMAKE_CURRENT_BINARY_DIR}/prefix)
+add_test(NAME package.install COMMAND ${CMAKE_COMMAND} --install ${PROJECT_BINARY_DIR} --prefix ${prefix} --component library)
+add_test(NAME package.installed
+         COMMAND ${CMAKE_CTEST_COMMAND} --build-and-test ${CMAKE_CURRENT_SOURCE_DIR}/package ${CMAKE_CURRENT_BINARY_DIR}/user
+                 --build-generator ${CMAKE_GENERATOR}
+                 --build-options -DSeidel_ROOT=${prefix} -DKokkos_DIR=${Kokkos_DIR} -DCMAKE_CXX_COMPILER=${CMAKE_CXX_COMPILER}
+                 --test-command user)
+set_tests_properties(package.install PROPERTIES FIXTURES_SETUP installed)
+set_tests_properties(package.installed PROPERTIES FIXTURES_REQUIRED installed)

@@ -1,0 +1,129 @@
+#include "reference.hpp"
+#include <algorithm>
+#include <cmath>
+
+namespace test {
+namespace {
+
+using Wide = std::complex<long double>;
+
+template <class Vector>
+Wide row_product(const Matrix::Row& row, const Vector& x) {
+  Wide sum = 0;
+  for (const auto& [column, value] : row) sum += Wide(value) * Wide(x.at(column));
+  return sum;
+}
+
+}  // namespace
+
+int random_int(Random& random, int low, int high) {
+  return low + static_cast<int>(random() % static_cast<std::uint64_t>(std::int64_t{high} - low + 1));
+}
+
+Numbers random_numbers(Random& random, int count, bool complex) {
+  Numbers numbers(count);
+  for (Number& number : numbers) {
+    number.real(random_int(random, -256, 256) / 256.0);
+    if (complex) number.imag(random_int(random, -256, 256) / 256.0);
+  }
+  return numbers;
+}
+
+Matrix random_matrix(Random& random, const Shape& shape) {
+  std::vector<int> lengths(shape.rows);
+  for (int& length : lengths) length = random_int(random, 0, shape.max_length);
+  for (const int length : shape.long_rows) lengths[random_int(random, 0, shape.rows - 1)] = length;
+
+  Matrix A{shape.rows + shape.ghosts, std::vector<Matrix::Row>(shape.rows)};
+  for (int i = 0; i < shape.rows; ++i) {
+    Matrix::Row& row = A.rows[i];
+    double dominance = 1;
+    for (const Number value : random_numbers(random, lengths[i], shape.complex)) {
+      const int column = random_int(random, 0, A.num_cols - 1);
+      if (column == i) continue;
+      row.emplace_back(column, value);
+      dominance += std::ceil(std::abs(value));
+    }
+    if (random_int(random, 0, 3) == 0) row.emplace_back(i, 0.5);
+    row.emplace_back(i, Number(dominance, shape.complex ? 1 : 0));
+    std::shuffle(row.begin(), row.end(), random);
+  }
+  return A;
+}
+
+Matrix from_dense(const std::vector<Numbers>& rows) {
+  Matrix A{static_cast<int>(rows.at(0).size()), std::vector<Matrix::Row>(rows.size())};
+  for (int i = 0; i < A.num_rows(); ++i) {
+    for (int j = 0; j < A.num_cols; ++j) {
+      if (rows[i][j] != 0.0) A.rows[i].emplace_back(j, rows[i][j]);
+    }
+  }
+  return A;
+}
+
+Matrix tridiagonal(int n, Number below, Number diagonal, Number above) {
+  Matrix A{n, std::vector<Matrix::Row>(n)};
+  for (int i = 0; i < n; ++i) {
+    if (i > 0) A.rows[i].emplace_back(i - 1, below);
+    A.rows[i].emplace_back(i, diagonal);
+    if (i + 1 < n) A.rows[i].emplace_back(i + 1, above);
+  }
+  return A;
+}
+
+Matrix clique(int n) {
+  std::vector<Numbers> rows(n, Numbers(n, -1));
+  for (int i = 0; i < n; ++i) rows[i][i] = 2 * n;
+  return from_dense(rows);
+}
+
+Numbers multiply(const Matrix& A, const Numbers& x) {
+  Numbers y;
+  y.reserve(A.rows.size());
+  for (const Matrix::Row& row : A.rows) y.emplace_back(row_product(row, x));
+  return y;
+}
+
+double relative_residual(const Matrix& A, const Numbers& x, const Numbers& b) {
+  long double residual = 0;
+  long double rhs = 0;
+  for (int i = 0; i < A.num_rows(); ++i) {
+    residual += std::norm(Wide(b[i]) - row_product(A.rows[i], x));
+    rhs += std::norm(Wide(b[i]));
+  }
+  return static_cast<double>(std::sqrt(residual / rhs));
+}
+
+Numbers inverse_diagonal(const Matrix& A) {
+  Numbers inverses(A.rows.size());
+  for (int i = 0; i < A.num_rows(); ++i) {
+    Number diagonal = 0;
+    for (const auto& [column, value] : A.rows[i]) diagonal += column == i ? value : 0.0;
+    if (diagonal != 0.0) inverses[i] = 1.0 / diagonal;
+  }
+  return inverses;
+}
+
+Numbers relax(const Matrix& A, const Numbers& x, const Numbers& b, const std::vector<int>& rows, double omega,
+              const Numbers& inverses) {
+  std::vector<Wide> wide(x.begin(), x.end());
+  for (const int i : rows)
+    wide.at(i) += Wide(omega) * Wide(inverses[i]) * (Wide(b[i]) - row_product(A.rows[i], wide));
+  return {wide.begin(), wide.end()};
+}
+
+testing::AssertionResult near(const Numbers& actual, const Numbers& expected, double tolerance) {
+  if (actual.size() != expected.size()) {
+    return testing::AssertionFailure() << actual.size() << " entries, but expected " << expected.size();
+  }
+  double scale = 0;
+  for (const Number& value : expected) scale = std::max(scale, std::abs(value));
+  for (std::size_t i = 0; i < actual.size(); ++i) {
+    if (std::abs(actual[i] - expected[i]) <= tolerance * scale) continue;
+    return testing::AssertionFailure()
+           << "entry " << i << " is " << actual[i] << ", but expected " << expected[i];
+  }
+  return testing::AssertionSuccess();
+}
+
+}  // namespace test

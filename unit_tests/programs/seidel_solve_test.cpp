@@ -1,0 +1,159 @@
+// Runs the seidel_solve that lies beside this executable.
+#include <sys/wait.h>
+#include <cstdlib>
+#include <nlohmann/json.hpp>
+#include <seidel/io/matrix_market_reader.hpp>
+#include "common/corpus.hpp"
+#include "common/device.hpp"
+#include "common/errors.hpp"
+#include "common/folder.hpp"
+
+namespace seidel_solve_test {
+
+using namespace test;
+
+const std::string coordinate = "%%MatrixMarket matrix coordinate real general\n";
+
+class SeidelSolve : public testing::Test {
+ protected:
+  struct Run {
+    int status;
+    std::string out, err;
+    nlohmann::json json() const { return nlohmann::json::parse(out); }
+  };
+
+  Run run(const std::string& arguments, const std::string& environment = "") const {
+    const auto program = std::filesystem::read_symlink("/proc/self/exe").parent_path() / "seidel_solve";
+    const std::string command = "cd '" + folder.path() + "' && " + environment + " '" + program.string() +
+                                "' " + arguments + " >out 2>err";
+    const int status = std::system(command.c_str());
+    return {WEXITSTATUS(status), folder.read("out"), folder.read("err")};
+  }
+
+  Numbers read_vector(const std::string& name) const {
+    return get_column(seidel::MatrixMarketFile(folder.path(name)).dense<Kokkos::complex<double>>(Space()), 0);
+  }
+
+  Folder folder;
+};
+
+TEST_F(SeidelSolve, SolvesEveryModelProblem) {
+  for (const char* problem : {"hpcg:8", "poisson:8", "blocks:5", "mesh:8", "circuit:30", "coarse:8"}) {
+    const Run solved = run(problem + std::string(" --json --tolerance 1e-10 --write-x x.mtx"));
+    ASSERT_EQ(solved.status, 0) << problem << solved.err << solved.out;
+    EXPECT_EQ(solved.json().at("solver"), "cg");
+    EXPECT_TRUE(near(read_vector("x.mtx"), Numbers(solved.json().at("rows").get<int>(), 1), 1e-6)) << problem;
+  }
+}
+
+TEST_F(SeidelSolve, ReportsInJsonAndInWords) {
+  const auto json = run("hpcg:4 --json").json();
+  EXPECT_EQ(json.at("rows"), 64);
+  EXPECT_EQ(json.at("nonzeros"), 1000);
+  EXPECT_EQ(json.at("backend"), Space::name());
+  EXPECT_EQ(json.at("method"), "multicolor");
+  EXPECT_EQ(json.at("colors"), 8);
+  EXPECT_EQ(json.at("converged"), true);
+  EXPECT_LE(json.at("relative_residual"), 1e-8);
+  for (const char* key : {"iterations", "setup_seconds", "solve_seconds"}) EXPECT_GT(json.at(key), 0) << key;
+  EXPECT_TRUE(mentions(
+      run("hpcg:4 --explain", "SEIDEL_LAUNCH_STRATEGY=recommended").out,
+      {"64 rows", "8 colors", "converged", "GaussSeidel::forward", "seidel::dot", "the settings ask"}));
+}
+
+TEST_F(SeidelSolve, HasTheSameBitsForEveryThreadCount) {
+  for (const std::string problem : {"circuit:150", "mesh:20 --solver gmres --max-iterations 12"}) {
+    std::string first;
+    for (const int threads : {1, 2, 2, 5, 32}) {
+      const auto json = run(problem + " --json --write-x x.mtx --write-order order.mtx",
+                            "OMP_PROC_BIND=false OMP_NUM_THREADS=" + std::to_string(threads))
+                            .json();
+      if (json.at("backend") == "OpenMP") {
+        EXPECT_EQ(json.at("concurrency"), threads);
+      }
+      const std::string all = json.at("iterations").dump() + json.at("relative_residual").dump() +
+                              folder.read("x.mtx") + folder.read("order.mtx");
+      if (first.empty()) first = all;
+      EXPECT_TRUE(all == first) << problem << " with " << threads << " threads";
+    }
+  }
+}
+
+TEST_F(SeidelSolve, SweepsAsTold) {
+  const Matrix A = from_dense({{4, 1, 0}, {2, 5, 1}, {0, 1, 0}});
+  folder.write("a.mtx", coordinate + "3 3 6\n1 1 4\n1 2 1\n2 1 2\n2 2 5\n2 3 1\n3 2 1\n");
+  folder.write("b.mtx", "%%MatrixMarket matrix array complex general\n3 1\n1 2\n3 4\n5 6\n");
+  folder.write("x0.mtx", coordinate + "3 1 1\n3 1 9\n");
+  const Run swept =
+      run("a.mtx --solver none --direction backward --sweeps 2 --omega 0.75 --zero-diagonal skip "
+          "--rhs b.mtx --x0 x0.mtx --write-x x.mtx --write-order order.mtx --json");
+  ASSERT_EQ(swept.status, 0) << swept.err;
+  const Numbers b{{1, 2}, {3, 4}, {5, 6}};
+  const Numbers expected = relax(A, {0, 0, 9}, b, {1, 2, 0, 1, 2, 0}, 0.75, inverse_diagonal(A));
+  EXPECT_EQ(read_vector("order.mtx"), Numbers({1, 3, 2}));
+  EXPECT_TRUE(near(read_vector("x.mtx"), expected));
+  EXPECT_NEAR(swept.json().at("relative_residual"), relative_residual(A, expected, b), 1e-12);
+}
+
+TEST_F(SeidelSolve, ChoosesGmresWhereCgDoesNotApply) {
+  folder.write("unsymmetric.mtx", coordinate + "2 2 3\n1 1 2\n1 2 1\n2 2 2\n");
+  folder.write("indefinite.mtx", coordinate + "2 2 4\n1 1 1\n1 2 3\n2 1 3\n2 2 1\n");
+  for (const std::string arguments : {"unsymmetric.mtx", "indefinite.mtx", "hpcg:4 --direction forward"}) {
+    const auto json = run(arguments + " --json").json();
+    EXPECT_EQ(json.at("solver"), "gmres") << arguments;
+    EXPECT_EQ(json.at("converged"), true) << arguments;
+  }
+}
+
+TEST_F(SeidelSolve, ExitsWith1WhenNotConverged) {
+  const Run stopped = run("poisson:10 --max-iterations 2");
+  EXPECT_EQ(stopped.status, 1);
+  EXPECT_TRUE(mentions(stopped.out, {"iteration limit"}));
+  const Run overflowed = run("hpcg:4 --solver none --omega 1000 --sweeps 200");
+  EXPECT_EQ(overflowed.status, 1);
+  EXPECT_TRUE(mentions(overflowed.out, {"diverged"}));
+}
+
+TEST_F(SeidelSolve, ExitsWith2AndTheCauseOnBadInput) {
+  folder.write("zero.mtx", coordinate + "2 2 2\n1 1 1\n2 1 1\n");
+  folder.write("wide.mtx", coordinate + "1 2 1\n1 1 1\n");
+  const std::pair<const char*, const char*> cases[] = {{"", "MATRIX"},
+                                                       {"none.mtx", "none.mtx: cannot open"},
+                                                       {"hpcg:x", "grid size"},
+                                                       {"zero.mtx", "diagonal of row 1"},
+                                                       {"wide.mtx", "square"},
+                                                       {"hpcg:2 --rhs zero.mtx", "needs 8 by 1"},
+                                                       {"hpcg:2 --method spai", "multicolor"},
+                                                       {"hpcg:2 --omega 0", "--omega"},
+                                                       {"hpcg:2 --solver cg --direction forward", "CG needs"},
+                                                       {"hpcg:2 --write-x no/x.mtx", "no folder"},
+                                                       {"hpcg:2 --fast", "--fast"}};
+  for (const auto& [arguments, cause] : cases) {
+    const Run refused = run(arguments);
+    EXPECT_EQ(refused.status, 2) << arguments;
+    EXPECT_TRUE(mentions(refused.err, {cause}));
+  }
+}
+
+TEST_F(SeidelSolve, CgConvergesOnThePositiveDefiniteCorpus) {
+  const auto files = corpus("matrices");
+  if (files.empty()) GTEST_SKIP() << "SEIDEL_CORPUS_DIR is not set";
+  for (const auto& file : files) {
+    if (file.at("spd").rfind("yes", 0) != 0) continue;
+    SCOPED_TRACE(file.at("file"));
+    const std::string arguments = "'" + file.at("path") + "' --solver cg --write-x x.mtx";
+    const bool is_nos7 = file.at("file") == "nos7.mtx";  // rounding errors in its residual are 3e-8
+    if (is_nos7) {
+      const Run stalled = run(arguments);
+      EXPECT_EQ(stalled.status, 1);
+      EXPECT_TRUE(mentions(stalled.out, {"stagnated"}));
+    }
+    EXPECT_EQ(run(arguments + (is_nos7 ? " --tolerance 1e-6" : "")).status, 0);
+    const Matrix A =
+        to_matrix(seidel::MatrixMarketFile(file.at("path")).sparse<Kokkos::complex<double>>(Space()));
+    EXPECT_LE(relative_residual(A, read_vector("x.mtx"), multiply(A, Numbers(A.num_cols, 1))),
+              is_nos7 ? 1e-6 : 1e-8);
+  }
+}
+
+}  // namespace seidel_solve_test

@@ -1,0 +1,97 @@
+#include "common/errors.hpp"
+#include "oracle.hpp"
+
+namespace diagonal_test {
+
+using namespace test;
+using seidel::ZeroDiagonal;
+
+/// Row 1 is empty, row 2 has no diagonal, row 3 stores a zero, and row 4's two diagonals cancel.
+Matrix with_zero_diagonals() {
+  return {6,
+          {{{0, 4}, {2, 1}, {3, 1}},
+           {},
+           {{0, 1}},
+           {{3, 0}, {5, 1}},
+           {{4, 2}, {0, 1}, {4, -2}},
+           {{5, -0.125}, {4, 1}}}};
+}
+
+TEST(Diagonal, AZeroIsAnErrorThatNamesTheFirstRowAndTheCount) {
+  EXPECT_TRUE(
+      refuses([] { Smoother(Space(), to_csr(with_zero_diagonals())); }, {"row 1 ", "4 of the 6 rows"}));
+  EXPECT_TRUE(refuses(
+      [] {
+        Smoother(Space(), to_csr(from_dense({{1, 0}, {0, 1e-320}})));
+      },
+      {"row 1 ", "too small"}));
+}
+
+TEST(Diagonal, SkippedRowsKeepTheirXOrGetZero) {
+  Random random(21);
+  Smoother::Options options;
+  options.zero_diagonal = ZeroDiagonal::skip;
+  for (const int threshold : {0, 1}) {
+    options.long_row_threshold = threshold;
+    expect_all_sweeps(random, Smoother(Space(), to_csr(with_zero_diagonals()), options),
+                      with_zero_diagonals());
+  }
+
+  const auto x = to_vector({1e300, 7});
+  Smoother(Space(), to_csr(from_dense({{1, 0}, {1e300, 0}})), options)
+      .apply(Space(), x, to_vector({1e300, 1}));
+  EXPECT_EQ(to_numbers(x), Numbers({1e300, 7})) << "the skipped row's sum overflows";
+}
+
+TEST(Diagonal, AFloorKeepsTheSign) {
+  Random random(22);
+  Smoother::Options options;
+  options.zero_diagonal = ZeroDiagonal::floor;
+  options.diagonal_floor = 2;
+  expect_all_sweeps(random, Smoother(Space(), to_csr(with_zero_diagonals()), options), with_zero_diagonals(),
+                    {0.25, 0.5, 0.5, 0.5, 0.5, -0.5});
+}
+
+Numbers l1_inverses(const Matrix& A) {
+  Numbers inverses;
+  for (const Matrix::Row& row : A.rows) {
+    double sum = 0;
+    for (const auto& [column, value] : row) sum += std::abs(value);
+    inverses.emplace_back(1 / sum);
+  }
+  return inverses;
+}
+
+TEST(Diagonal, TheCallersInverseKeepsTheFixedPoint) {
+  Random random(23);
+  const Matrix A = random_matrix(random, {200, 0, 6, {500}});
+  Smoother::Options options;
+  options.inverse_diagonal = to_vector(l1_inverses(A));
+  const Smoother smoother(Space(), to_csr(A), options);
+  expect_all_sweeps(random, smoother, A, l1_inverses(A));
+
+  const Numbers solution = random_numbers(random, 200);
+  const auto x = to_vector(Numbers(200));
+  smoother.apply(Space(), x, to_vector(multiply(A, solution)), {Direction::symmetric, 100});
+  EXPECT_TRUE(near(to_numbers(x), solution));
+}
+
+TEST(Diagonal, NewValuesNeedANewInverse) {
+  Random random(24);
+  const Matrix A = tridiagonal(9, -1, 4, -1);
+  const Matrix B = tridiagonal(9, 2, 8, 1);
+  Smoother::Options options;
+  options.inverse_diagonal = to_vector(l1_inverses(A));
+  Smoother smoother(Space(), to_csr(A), options);
+  EXPECT_TRUE(
+      refuses([&] { smoother.update_values(Space(), to_csr(B)); }, {"update_values", "pass a new one"}));
+  expect_sweep(random, smoother, A, {}, l1_inverses(A));
+  smoother.update_values(Space(), to_csr(B), to_vector(l1_inverses(B)));
+  expect_sweep(random, smoother, B, {}, l1_inverses(B));
+
+  Smoother plain(Space(), to_csr(A));
+  EXPECT_TRUE(refuses([&] { plain.update_values(Space(), to_csr(B), to_vector(l1_inverses(B))); },
+                      {"its own diagonal"}));
+}
+
+}  // namespace diagonal_test

@@ -1,0 +1,41 @@
+#include <type_traits>
+#include "oracle.hpp"
+
+namespace types_test {
+
+using namespace test;
+
+template <class Scalar, class Ordinal, class Offset>
+void expect_type(std::uint64_t seed) {
+  Random random(seed);
+  const Matrix A = random_matrix(random, {300, 4, 6, {2500}, is_complex<Scalar>});
+  const seidel::GaussSeidel smoother(Space(), to_csr<Scalar, Ordinal, Offset>(A),
+                                     {seidel::Ordering::multicolor});
+  static_assert(std::is_same_v<decltype(smoother), const seidel::GaussSeidel<Scalar, Ordinal, Offset>>);
+  expect_all_sweeps(random, smoother, A);
+  using Multivector = Kokkos::View<Scalar**, Space>;
+  expect_columns(random, smoother, A, Multivector("x", 304, 5), Multivector("b", 300, 5));
+}
+
+TEST(Types, FloatWithUnsigned64BitOffsets) { expect_type<float, int, std::size_t>(26); }
+TEST(Types, ComplexFloatWith64BitOrdinals) { expect_type<Kokkos::complex<float>, std::int64_t, int>(27); }
+TEST(Types, ComplexDoubleWith64BitIndices) {
+  expect_type<Kokkos::complex<double>, std::int64_t, std::int64_t>(28);
+}
+
+TEST(Types, AComplexDiagonalIsInvertedWithoutOverflow) {
+  using Scalar = Kokkos::complex<float>;
+  const auto A =
+      to_csr<Scalar, std::int64_t, int>(from_dense({{Number(3e30, 4e30), 0}, {0, Number(0, 2e-30)}}));
+  const auto z = to_vector<Scalar>({0, 0});
+  seidel::GaussSeidel(Space(), A).precondition(Space(), z, to_vector<Scalar>({25e30, 2e-30}));
+  EXPECT_TRUE(near(to_numbers(z), {Number(3, -4), Number(0, -1)}, 1e-6));
+}
+
+using Wide = seidel::GaussSeidel<float, std::int64_t, std::size_t>;
+using WideMatrix = seidel::CsrMatrix<float, std::int64_t, std::size_t>;
+static_assert(std::is_same_v<decltype(seidel::GaussSeidel(Space(), WideMatrix())), Wide>);
+static_assert(std::is_same_v<decltype(seidel::GaussSeidel(Space(), WideMatrix(), Wide::Options())), Wide>);
+static_assert(std::is_nothrow_move_constructible_v<Smoother> && !std::is_copy_constructible_v<Smoother>);
+
+}  // namespace types_test

@@ -1,0 +1,105 @@
+#include <seidel/sparse/spmv.hpp>
+#include "common/device.hpp"
+#include "common/errors.hpp"
+#include "common/launch_settings.hpp"
+
+namespace spmv_test {
+
+using namespace test;
+
+Matrix with_row_lengths(Random& random, const std::vector<int>& lengths, bool complex = false) {
+  Matrix A{50, {}};
+  for (const int length : lengths) {
+    Matrix::Row& row = A.rows.emplace_back();
+    for (const Number value : random_numbers(random, length, complex))
+      row.emplace_back(random_int(random, 0, 49), value);
+  }
+  return A;
+}
+
+/// The numbers have few bits, so every order of summation is exact.
+template <class Scalar = double, class Ordinal = int, class Offset = int>
+void expect_exact_product(Random& random, const Matrix& A) {
+  const Numbers x = random_numbers(random, A.num_cols, is_complex<Scalar>);
+  const auto y = to_vector<Scalar>(Numbers(A.num_rows(), test::nan));
+  seidel::spmv(Space(), y, to_csr<Scalar, Ordinal, Offset>(A), to_vector<Scalar>(x));
+  EXPECT_TRUE(near(to_numbers(y), multiply(A, x), 0));
+}
+
+std::vector<int> mixed_lengths(Random& random) {
+  std::vector<int> lengths(random_int(random, 0, 700));
+  const int edges[] = {511, 512, 513, 2046, 2047, 2048, 4095, 9000};
+  const int longest = 1 << random_int(random, 0, 7);
+  for (int& length : lengths) {
+    length =
+        random_int(random, 0, 60) == 0 ? edges[random_int(random, 0, 7)] : random_int(random, 0, longest);
+  }
+  return lengths;
+}
+
+TEST(Spmv, MatchesTheReferenceForRandomRowLengths) {
+  Random random(6);
+  for (int trial = 0; trial < 100; ++trial)
+    expect_exact_product(random, with_row_lengths(random, mixed_lengths(random)));
+}
+
+TEST(Spmv, HandlesExtremeRowLengths) {
+  Random random(7);
+  const std::vector<std::vector<int>> cases{
+      {}, {0}, std::vector<int>(10000, 0), {1000000}, {0, 5, 300000, 0, 0, 70000, 5}};
+  for (const auto& lengths : cases) expect_exact_product(random, with_row_lengths(random, lengths));
+  // A long row that starts or ends at each place near the edge of a team's share.
+  for (int first = 2040; first < 2052; ++first)
+    expect_exact_product(random, with_row_lengths(random, {first, 2046, 3}));
+}
+
+TEST(Spmv, IsRightInEveryVariant) {
+  Random random(8);
+  for_each_variant("seidel::spmv", [&] {
+    std::vector<int> lengths = mixed_lengths(random);
+    lengths.push_back(7000);
+    expect_exact_product(random, with_row_lengths(random, lengths));
+  });
+}
+
+TEST(Spmv, TakesComplexValuesAndWideIndices) {
+  Random random(9);
+  expect_exact_product<Kokkos::complex<double>, std::int64_t, std::size_t>(
+      random, with_row_lengths(random, {3, 0, 5000, 17}, true));
+}
+
+TEST(Spmv, TakesMultivectors) {
+  const Kokkos::View<double**, Kokkos::LayoutRight, Space> x("x", 3, 2);
+  const Kokkos::View<double**, Kokkos::LayoutLeft, Space> y("y", 2, 2);
+  set_column(x, 0, {1, 10, 100});
+  set_column(x, 1, {2, 0, -1});
+  seidel::spmv(Space(), y, to_csr(from_dense({{1, 2, 3}, {0, 4, 5}})), x);
+  EXPECT_EQ(get_column(y, 0), Numbers({321, 540}));
+  EXPECT_EQ(get_column(y, 1), Numbers({-1, -5}));
+}
+
+TEST(Spmv, RefusesWrongSizesAndAliasing) {
+  const auto A = to_csr(tridiagonal(3, 1, 2, 1));
+  const auto three = to_vector({1, 2, 3});
+  const auto two = to_vector({1, 2});
+  EXPECT_TRUE(
+      refuses([&] { seidel::spmv(Space(), two, A, three); }, {"seidel::spmv", "y has 2 rows", "3 rows"}));
+  EXPECT_TRUE(refuses([&] { seidel::spmv(Space(), three, A, two); }, {"x has 2 rows", "3 columns"}));
+  EXPECT_TRUE(refuses([&] { seidel::spmv(Space(), three, A, three); }, {"overlap"}));
+}
+
+TEST(Csr, SharesItsViewsAndChecksTheirSizes) {
+  const auto row_map = upload<int>({0, 1, 2});
+  const auto entries = upload<int>({0, 1});
+  const auto values = to_vector({1, 2});
+  EXPECT_EQ(seidel::csr(2, 2, row_map, entries, values).values.data(), values.data());
+  EXPECT_TRUE(refuses([&] { seidel::csr(3, 3, row_map, entries, values); }, {"row_map has 3", "need 4"}));
+  EXPECT_TRUE(refuses([&] { seidel::csr(2, 2, row_map, entries, to_vector({1})); },
+                      {"2 column indices", "1 values"}));
+  EXPECT_TRUE(refuses([&] { seidel::csr(2, -2, row_map, entries, values); }, {"negative"}));
+  const Kokkos::View<double**, Kokkos::LayoutRight, Space> wide("wide", 2, 3);
+  EXPECT_TRUE(refuses([&] { seidel::csr(2, 2, row_map, entries, Kokkos::subview(wide, Kokkos::ALL, 0)); },
+                      {"stride 3"}));
+}
+
+}  // namespace spmv_test
