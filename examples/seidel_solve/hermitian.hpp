@@ -13,8 +13,9 @@ bool may_be_positive_definite(const Matrix& A) {
   const auto entries = Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace(), A.entries);
   const auto values = Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace(), A.values);
   const auto at = [&](int row, int column) -> std::complex<double> {
+    const int* begin = entries.data() + row_map(row);
     const int* end = entries.data() + row_map(row + 1);
-    const int* found = std::lower_bound(entries.data() + row_map(row), end, column);
+    const int* found = std::lower_bound(begin, end, column);
     if (found == end || *found != column) return 0;
     const Kokkos::complex<double> value = values(found - entries.data());
     return {value.real(), value.imag()};

@@ -73,7 +73,7 @@ TEST(Asynchrony, ABatchOfColumnsTakesOnePassOverTheMatrix) {
   smoother.precondition(Space(), z, r);
   const std::string forward = "seidel::GaussSeidel::forward";
   const std::string backward = "seidel::GaussSeidel::backward";
-  EXPECT_EQ(ToolEvents::kernels, Labels({forward, forward, backward, backward}));
+  EXPECT_EQ(ToolEvents::kernels, Labels({forward, forward, backward}));
 }
 
 TEST(Asynchrony, TwoSmoothersShareNoState) {

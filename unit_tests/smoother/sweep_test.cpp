@@ -20,6 +20,14 @@ TEST(Sweep, EqualsSequentialSorOnRandomMatrices) {
   }
 }
 
+TEST(Sweep, EqualsSequentialSorWhenColorsFillAGpu) {
+  Random random(41);
+  const Matrix A = random_matrix(random, {300000, 0, 3, {}});
+  const Smoother smoother(Space(), to_csr(A));
+  EXPECT_GT(smoother.color_offsets()[1], Space().concurrency() / 4);
+  expect_sweep(random, smoother, A, {Direction::symmetric, 2, 1.25});
+}
+
 TEST(Sweep, AppliesOmegaRowByRow) {
   const Matrix A = from_dense({{4, -1, -6, 0}, {-5, -4, 10, 8}, {0, 9, 4, -2}, {1, 0, -7, 5}});
   Smoother::Options options;

@@ -18,19 +18,20 @@ KOKKOS_FUNCTION T* take_scratch(const Team& team, launch::Scratch scratch, std::
 }
 
 struct DoNothing {
-  template <class Team, class... Scratch>
-  KOKKOS_FUNCTION void operator()(const Team& /*team*/, Scratch... /*scratch*/) const {}
+  template <class Team>
+  KOKKOS_FUNCTION void operator()(const Team& /*team*/) const {}
 };
 
-/// Host backends grow their scratch in the first launch that needs it. This makes them grow it now.
+/// Gets Kokkos' own allocations for team launches on this instance over with. A host backend grows its
+/// scratch in the first launch that needs it. On a GPU, every team launch calls the allocator, for 0
+/// bytes, until one has used level-1 scratch.
 template <class Space>
-void reserve_scratch([[maybe_unused]] const Space& space, [[maybe_unused]] std::size_t bytes_per_team) {
-  if constexpr (is_host_space<Space>) {
-    launch::Request request;
-    request.league_size = 1;
-    request.scratch_per_team = bytes_per_team;
-    launch::parallel_for(space, "seidel::reserve_scratch", request, DoNothing{});
-  }
+void reserve_scratch(const Space& space, std::size_t bytes_per_team) {
+  launch::Request request;
+  request.league_size = 1;
+  request.scratch_per_team = bytes_per_team;
+  const launch::Shape one_thread{1, 1, launch::Source::user, launch::Variant::level1_scratch};
+  Kokkos::parallel_for("seidel::reserve_scratch", make_policy(space, request, one_thread), DoNothing{});
 }
 
 }  // namespace seidel::detail

@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <list>
 #include <mutex>
+#include <seidel/launch/scratch.hpp>
 #include <seidel/support/arrays.hpp>
 #include <thread>
 #include <tuple>
@@ -36,6 +37,7 @@ class Workspace {
       if (!pool.freed_at_finalize) Kokkos::push_finalize_hook([] { the_pool().idle.clear(); });
       pool.freed_at_finalize = true;
     }
+    reserve_scratch(space, 8);
     held_.push_back({key, Bytes(Kokkos::view_alloc(Kokkos::WithoutInitializing, "seidel::workspace"), size)});
   }
 

@@ -42,7 +42,7 @@ SweepVectors<Value, Memory> allocate_sweep_vectors(const Space& space, const Spl
   const auto kept = allocate<Value, Memory>(space, "seidel::GaussSeidel::kept", split.num_rows);
   for_each(
       space, "seidel::GaussSeidel::clear", length(x), KOKKOS_LAMBDA(Index slot) { x(slot) = Value{}; });
-  reserve_scratch(space, scratch_bytes<Value>(FoldFor<Space>::lanes));
+  reserve_scratch(space, is_host_space<Space> ? scratch_bytes<Value>(FoldFor<Space>::lanes) : 8);
   return {x, kept};
 }
 
@@ -73,11 +73,10 @@ void clear_rows(const Space& space, Index num_rows, const Columns<Scalar>& x) {
       });
 }
 
-/// Runs all the sweeps on one batch of at most `width` columns.
-template <class Space, class Split, class Scalar, int width, class Memory>
-void sweep_batch(const Space& space, const ColoredMatrix<Split>& A,
-                 const SweepVectors<Pack<Scalar, width>, Memory>& work, const Columns<Scalar>& x,
-                 const Columns<const Scalar>& b, const Sweep& sweep, Start start) {
+/// Runs all the sweeps on one batch of columns.
+template <class Space, class Split, class Scalar, class Value, class Memory>
+void sweep_batch(const Space& space, const ColoredMatrix<Split>& A, const SweepVectors<Value, Memory>& work,
+                 const Columns<Scalar>& x, const Columns<const Scalar>& b, const Sweep& sweep, Start start) {
   const Split& split = A.split;
   if (start == Start::from_x) {
     gather_x(space, split.order, split.num_cols, work.x, x);
@@ -85,20 +84,28 @@ void sweep_batch(const Space& space, const ColoredMatrix<Split>& A,
     clear_ghosts(space, split.num_rows, split.num_cols, work.x);
   }
   const Scalar omega = static_cast<real_t<Scalar>>(sweep.omega);
+  const Index colors = A.num_colors();
+  // The color that ends one half begins the next. One launch does both, unless ghosts lie beyond it.
+  const bool turns =
+      sweep.direction == Direction::symmetric && colors > 1 && split.num_cols == split.num_rows;
   for (Index h = 0; h < count_halves(sweep); ++h) {
-    const HalfSweep half = plan_half(sweep, start, h);
+    HalfSweep half = plan_half(sweep, start, h);
     const Side ahead = half.behind == lower ? upper : lower;
     if (half.ahead == Ahead::multiply) {
       multiply_pieces(space, split.long_rows, pieces_between(A.long_rows, ahead, 0, split.num_rows), work.x);
     }
-    Relax<Space, Split, width> kernel{
-        half, split.triangle[half.behind], split.triangle[ahead], split.order, A.diagonal, work, b, x, omega};
-    for (Index step = 0; step < A.num_colors(); ++step) {
-      const Index color = half.behind == lower ? step : A.num_colors() - 1 - step;
+    const RelaxOperands<Split, Value> operands{
+        split.triangle[half.behind], split.triangle[ahead], split.order, A.diagonal, work, b, x, omega};
+    for (Index step = turns && h > 0 ? 1 : 0; step < colors; ++step) {
+      const Index color = half.behind == lower ? step : colors - 1 - step;
       const Index begin = A.color_offsets[color];
       const Index end = A.color_offsets[color + 1];
+      if (turns && step == colors - 1 && !half.is_last) {
+        const HalfSweep next = plan_half(sweep, start, h + 1);
+        half = {half.behind, half.ahead, next.keeps, next.is_last, true};
+      }
       multiply_pieces(space, split.long_rows, pieces_between(A.long_rows, half.behind, begin, end), work.x);
-      relax_rows(space, kernel, begin, end);
+      relax_rows(space, operands, half, begin, end);
     }
   }
 }

@@ -22,6 +22,8 @@ struct HalfSweep {
   Ahead ahead;
   bool keeps;  // the next half needs this one's product
   bool is_last;
+  bool turns =
+      false;  // these rows end this half and begin the next, which `keeps` and `is_last` then describe
 };
 
 /// The vectors that a sweep works in, by position.
@@ -31,17 +33,12 @@ struct SweepVectors {
   Array<Value, Memory> kept;
 };
 
-template <class Space, class Split, int width>
-struct Relax {
+/// What the rows of a half sweep read and write.
+template <class Split, class Value>
+struct RelaxOperands {
   using Scalar = typename Split::scalar_type;
   using Memory = typename Split::memory_space;
-  using Value = Pack<Scalar, width>;
 
-  // A GPU thread takes one row of a slice, and a CPU thread all of them.
-  static constexpr int rows_per_thread = is_host_space<Space> ? Split::height : 1;
-  static constexpr int rows_per_team = 256;
-
-  HalfSweep half;
   typename Split::Triangle behind, ahead;
   Array<typename Split::ordinal_type, Memory> order;
   Diagonal<Scalar, Memory> diagonal;
@@ -49,8 +46,19 @@ struct Relax {
   Columns<const Scalar> b;
   Columns<Scalar> result;
   Scalar omega;
-  Index begin = 0;
-  Index end = 0;
+};
+
+/// With a `depth`, a thread has that many entries in flight, at the price of registers.
+template <class Space, class Split, class Value, int depth>
+struct Relax : RelaxOperands<Split, Value> {
+  using Scalar = typename Split::scalar_type;
+
+  // A GPU thread takes one row of a slice, and a CPU thread all of them.
+  static constexpr int rows_per_thread = is_host_space<Space> ? Split::height : 1;
+  static constexpr int rows_per_team = 256;
+
+  HalfSweep half;
+  Index begin, end;
 
   /// Teams start on the edge of a slice, wherever the rows do.
   KOKKOS_FUNCTION Index aligned_begin() const { return begin - begin % Split::height; }
@@ -71,46 +79,59 @@ struct Relax {
   KOKKOS_FUNCTION void relax(Index first) const {
     Value behind_sums[rows] = {};
     Value ahead_sums[rows] = {};
-    behind.template multiply<rows>(first, work.x, behind_sums);
-    if (half.ahead == Ahead::multiply) ahead.template multiply<rows>(first, work.x, ahead_sums);
+    this->behind.template multiply<rows, depth>(first, this->work.x, behind_sums);
+    if (half.ahead == Ahead::multiply)
+      this->ahead.template multiply<rows, depth>(first, this->work.x, ahead_sums);
     for (int r = 0; r < rows; ++r) update(first + r, behind_sums[r], ahead_sums[r]);
   }
 
   KOKKOS_FUNCTION void update(Index p, const Value& behind_sum, const Value& ahead_sum) const {
-    const auto row = static_cast<Index>(order(p));
-    const Scalar weight = omega * diagonal.inverses(p);
-    Value x{};
-    Value step;
-    if (half.ahead == Ahead::zero) {
-      step = weight * (Value::load(b, row) - behind_sum);
-    } else {
-      x = work.x(p);
-      const Value sum = behind_sum + ahead_sum + diagonal.values(p) * x;
-      if (half.ahead == Ahead::implied) {
-        step = x - weight * sum;
-      } else {
-        step = weight * ((half.ahead == Ahead::kept ? work.kept(p) : Value::load(b, row)) - sum);
-      }
-    }
+    const auto& work = this->work;
+    const auto row = static_cast<Index>(this->order(p));
+    const Scalar weight = this->omega * this->diagonal.inverses(p);
+    const bool is_zero = half.ahead == Ahead::zero;
+    const Scalar diagonal = is_zero && !half.turns ? Scalar(0) : this->diagonal.values(p);
+    Value x = is_zero ? Value{} : work.x(p);
+    const Value weighted_rest = half.ahead == Ahead::implied ? x : Value{};
+    Value rest{};
+    if (half.ahead == Ahead::kept) rest = work.kept(p);
+    if (is_zero || half.ahead == Ahead::multiply) rest = Value::load(this->b, row);
+
     // A skipped row stays as it is even if its sum has overflowed.
-    if (weight != Scalar(0)) x += step;
-    if (half.keeps) work.kept(p) = Value::load(b, row) - behind_sum;
+    if (weight != Scalar(0)) {
+      const Value off_diagonal = behind_sum + ahead_sum;
+      x += weighted_rest + weight * (rest - (off_diagonal + diagonal * x));
+      if (half.turns) x += weighted_rest + weight * (rest - (off_diagonal + diagonal * x));
+    }
+    // After a turn there is nothing behind these rows.
+    if (half.keeps) work.kept(p) = Value::load(this->b, row) - (half.turns ? Value{} : behind_sum);
     work.x(p) = x;
-    if (half.is_last) x.store(result, row);
+    if (half.is_last) x.store(this->result, row);
   }
 };
 
-/// Updates the rows at positions [begin, end).
-template <class Space, class Kernel>
-void relax_rows(const Space& space, Kernel& kernel, Index begin, Index end) {
+template <int depth, class Space, class Split, class Value>
+void launch_relax(const Space& space, const RelaxOperands<Split, Value>& operands, const HalfSweep& half,
+                  Index begin, Index end) {
   static const std::string labels[] = {"seidel::GaussSeidel::forward", "seidel::GaussSeidel::backward"};
-  kernel.begin = begin;
-  kernel.end = end;
+  using Kernel = Relax<Space, Split, Value, depth>;
+  const Kernel kernel{operands, half, begin, end};
   launch::Request request;
   request.work = end - kernel.aligned_begin();
   request.league_size = divide_up(request.work, Kernel::rows_per_team);
   request.tuned_team_size = tuned_team_size<Space>;
-  launch::parallel_for(space, labels[kernel.half.behind], request, kernel);
+  launch::parallel_for(space, labels[half.behind], request, kernel);
+}
+
+/// Updates the rows at positions [begin, end).
+template <class Space, class Split, class Value>
+void relax_rows(const Space& space, const RelaxOperands<Split, Value>& operands, const HalfSweep& half,
+                Index begin, Index end) {
+  // Too few rows cannot hide a GPU's latency by their number, but leave registers to spare.
+  if constexpr (!is_host_space<Space> && sizeof(Value) <= 8) {
+    if (end - begin <= space.concurrency() / 4) return launch_relax<16>(space, operands, half, begin, end);
+  }
+  launch_relax<0>(space, operands, half, begin, end);
 }
 
 }  // namespace seidel::detail

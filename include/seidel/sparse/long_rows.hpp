@@ -54,14 +54,11 @@ struct LongRows {
 /// The pieces on one side of the rows at positions [begin, end), which are consecutive.
 inline Kokkos::pair<Index, Index> pieces_between(const std::vector<LongRow>& rows, Side side, Index begin,
                                                  Index end) {
-  const auto first_at = [&](Index position) {
-    return first_where(0, static_cast<Index>(rows.size()),
-                       [&](Index i) { return rows[i].position >= position; });
-  };
-  const Index first = first_at(begin);
-  const Index last = first_at(end);
+  const auto before = [](const LongRow& row, Index position) { return row.position < position; };
+  const auto first = std::lower_bound(rows.begin(), rows.end(), begin, before);
+  const auto last = std::lower_bound(first, rows.end(), end, before);
   if (first == last) return {0, 0};
-  return {rows[first].pieces_begin[side], rows[last - 1].pieces_end[side]};
+  return {first->pieces_begin[side], (last - 1)->pieces_end[side]};
 }
 
 /// The long rows' pattern, worked out on the host.

@@ -21,12 +21,46 @@ struct Slices {
   KOKKOS_FUNCTION Index row_end(Index row) const { return slice_begin(row / height + 1); }
 
   /// Adds to `sums` the products with x of `rows` rows of one slice, each in its stored order.
-  template <int rows, class X>
+  template <int rows, int depth, class X>
   KOKKOS_FUNCTION void multiply(Index first_row, const X& x, typename X::value_type* sums) const {
-    const Index end = row_end(first_row);
-    SEIDEL_UNROLL_4
-    for (Index k = row_begin(first_row); k < end; k += height) {
-      for (int r = 0; r < rows; ++r) sums[r] += values(k + r) * x(columns(k + r));
+    if constexpr (depth > 0) {
+      for (int r = 0; r < rows; ++r) multiply_deeply<depth>(first_row + r, x, sums[r]);
+    } else {
+      const Index begin = row_begin(first_row);
+      const auto width = static_cast<Ordinal>(divide_up(row_end(first_row) - begin, height));
+      const Ordinal* column = columns.data() + begin;
+      const Scalar* value = values.data() + begin;
+      SEIDEL_UNROLL(4)
+      for (Ordinal j = 0; j < width; ++j, column += height, value += height) {
+        for (int r = 0; r < rows; ++r) sums[r] += value[r] * x(column[r]);
+      }
+    }
+  }
+
+  /// Issues the loads for `depth` entries before it uses any.
+  template <int depth, class X>
+  KOKKOS_FUNCTION void multiply_deeply(Index row, const X& x, typename X::value_type& sum) const {
+    const Index end = row_end(row);
+    for (Index k = row_begin(row); k < end; k += Index{depth} * height) {
+      const auto span = static_cast<int>(smaller(end - k, Index{depth} * height));
+      const Ordinal* const next_columns = &columns(k);
+      const Scalar* const next_values = &values(k);
+      Ordinal column[depth] = {};
+      Scalar value[depth] = {};
+      typename X::value_type operand[depth] = {};
+      SEIDEL_UNROLL(depth)
+      for (int j = 0, at = 0; j < depth; ++j, at += height) {
+        if (at < span) {
+          column[j] = next_columns[at];
+          value[j] = next_values[at];
+        }
+      }
+      SEIDEL_UNROLL(depth)
+      for (int j = 0; j < depth; ++j) {
+        if (j * height < span) operand[j] = x(column[j]);
+      }
+      SEIDEL_UNROLL(depth)
+      for (int j = 0; j < depth; ++j) sum += value[j] * operand[j];
     }
   }
 

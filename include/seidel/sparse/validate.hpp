@@ -1,6 +1,7 @@
 // Checks of a matrix's contents, on the device and in release builds too.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <seidel/sparse/csr.hpp>
 #include <seidel/support/loops.hpp>
@@ -11,7 +12,8 @@ namespace seidel::detail {
 template <class Space, class Matrix>
 Index row_of_entry(const Space& space, const Matrix& A, Index k) {
   const auto row_map = to_host(space, A.row_map);
-  return first_where(0, A.num_rows, [&](Index row) { return static_cast<Index>(row_map(row + 1)) > k; });
+  const auto* ends = row_map.data() + 1;
+  return std::upper_bound(ends, ends + A.num_rows, static_cast<typename Matrix::offset_type>(k)) - ends;
 }
 
 template <class Space, class Matrix>

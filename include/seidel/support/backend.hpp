@@ -7,9 +7,10 @@
 
 // GPUs hide latency by having several loads in flight; host compilers choose for themselves.
 #if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__) || defined(__SYCL_DEVICE_ONLY__)
-#define SEIDEL_UNROLL_4 _Pragma("unroll 4")
+#define SEIDEL_PRAGMA(text) _Pragma(#text)
+#define SEIDEL_UNROLL(count) SEIDEL_PRAGMA(unroll count)
 #else
-#define SEIDEL_UNROLL_4
+#define SEIDEL_UNROLL(count)
 #endif
 
 namespace seidel::detail {
