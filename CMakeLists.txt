@@ -10,6 +10,9 @@ if(PROJECT_IS_TOP_LEVEL)
 endif()
 
 include(GNUInstallDirs)
+if(NOT TARGET Kokkos::kokkos)
+  find_package(Kokkos REQUIRED)
+endif()
 include(cmake/SeidelKokkos.cmake)
 
 add_library(seidel INTERFACE)

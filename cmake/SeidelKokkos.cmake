@@ -1,10 +1,5 @@
-# Provides Kokkos::kokkos, for Seidel's own build and for find_package(Seidel).
-
-if(NOT TARGET Kokkos::kokkos)
-  find_package(Kokkos REQUIRED)
-endif()
-
-# Trilinos before 14 exports its libraries' own names, and no usage requirements.
+# Included after Kokkos has been found. Trilinos before 14 exports its libraries' own names, and no
+# usage requirements.
 if(NOT TARGET Kokkos::kokkos)
   add_library(Kokkos::kokkos INTERFACE IMPORTED)
   target_include_directories(Kokkos::kokkos INTERFACE ${Kokkos_INCLUDE_DIRS})

@@ -47,6 +47,10 @@ if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
   add_test(NAME FastMath.FiniteChecksStillWork COMMAND seidel_fast_math_test)
 endif()
 
+add_executable(seidel_late_finalize reduce/late_finalize.cpp)
+seidel_configure_target(seidel_late_finalize)
+add_test(NAME Workspace.SurvivesAFinalizeAtExit COMMAND seidel_late_finalize)
+
 set(prefix ${CMAKE_CURRENT_BINARY_DIR}/prefix)
 add_test(NAME package.install COMMAND ${CMAKE_COMMAND} --install ${PROJECT_BINARY_DIR} --prefix ${prefix} --component library)
 add_test(NAME package.installed

@@ -1,6 +1,7 @@
 #include "arguments.hpp"
 #include <CLI/CLI.hpp>
 #include <cmath>
+#include <filesystem>
 #include <iostream>
 #include <stdexcept>
 
@@ -46,6 +47,15 @@ void require(bool holds, const char* message) {
   if (!holds) throw std::invalid_argument(message);
 }
 
+bool same_file(const std::string& a, const std::string& b) {
+  if (a.empty() || b.empty() || a == "/dev/stdout") return false;
+  std::error_code error;
+  const auto resolved = [&](const std::string& path) {
+    return std::filesystem::weakly_canonical(std::filesystem::absolute(path), error);
+  };
+  return resolved(a) == resolved(b) && !error;
+}
+
 void check(const CLI::App& app, const Arguments& given) {
   require(std::isfinite(given.omega) && given.omega > 0, "--omega must be positive and finite");
   require(std::isfinite(given.tolerance) && given.tolerance >= 0,
@@ -58,8 +68,12 @@ void check(const CLI::App& app, const Arguments& given) {
   require(given.solver != "cg" || given.direction == "symmetric",
           "CG needs --direction symmetric; use --solver gmres for a one-way sweep");
   require(given.solver != "cg" || given.omega < 2, "CG needs --omega below 2");
-  require(given.write_x.empty() || given.write_x != given.write_order,
-          "--write-x and --write-order name the same file");
+  for (const std::string& other : {given.matrix, given.rhs}) {
+    require(!same_file(given.write_x, other), "--write-x would overwrite the matrix or the right-hand side");
+  }
+  for (const std::string& other : {given.matrix, given.rhs, given.x0, given.write_x}) {
+    require(!same_file(given.write_order, other), "--write-order would overwrite another of the files");
+  }
 }
 
 }  // namespace

@@ -29,6 +29,7 @@ Report run(const Arguments& arguments) {
   for (std::size_t i = 0; i < words.size(); ++i) argv[i] = words[i].data();
   int argc = static_cast<int>(words.size());
   const Kokkos::ScopeGuard kokkos(argc, argv.data());
+  if (argc > 1) throw std::invalid_argument(std::string("Kokkos does not know the option ") + argv[1]);
 
   const auto run_typed = inputs.is_complex() ? run_complex : run_real;
   Report report = run_typed(arguments, std::move(inputs), progress);

@@ -1,4 +1,4 @@
-// All of Seidel. Each of these headers also stands alone.
+// All of Seidel. Each of these headers may also be included alone.
 #pragma once
 
 #include <seidel/io/matrix_market_reader.hpp>

@@ -4,7 +4,7 @@
 # shellcheck source=scripts/lib/packages.sh
 source "$(dirname "${BASH_SOURCE[0]}")/packages.sh"
 
-# Succeeds if the environment, these CMake arguments or an earlier configuration name a Kokkos.
+# Succeeds if the environment or these CMake arguments name a Kokkos.
 points_at_kokkos() {
   [ -z "${Kokkos_ROOT:-}${Kokkos_DIR:-}" ] || return 0
   local argument prefix prefixes=${CMAKE_PREFIX_PATH:-}
@@ -17,8 +17,11 @@ points_at_kokkos() {
   while read -r prefix; do
     [ -z "$(find -L "$prefix" -maxdepth 5 -name KokkosConfig.cmake -print -quit 2>/dev/null)" ] || return 0
   done < <(tr ':;' '\n' <<<"$prefixes")
-  [ -d "$(sed -n 's/^Kokkos_DIR:[A-Z]*=//p' "$root/build/CMakeCache.txt" 2>/dev/null)" ]
+  return 1
 }
+
+# Where the last configuration found Kokkos, if there was one.
+configured_kokkos() { sed -n 's/^Kokkos_DIR:[A-Z]*=//p' "$root/build/CMakeCache.txt" 2>/dev/null || true; }
 
 # Unpacks the distribution's trilinos source package into $1/source. apt gets a private copy of
 # the machine's sources, turned into deb-src lines, and private lists.
@@ -71,11 +74,20 @@ build_cached_kokkos() {
   rm -rf "$work"
 }
 
+# usage: require_version NAME FOUND LEAST
+require_version() {
+  printf '%s\n' "$3" "$2" | sort -CV || die "$1 is version $2, but Seidel needs $3 (Debian 12, Ubuntu 22.04) or later"
+}
+
 # Installs what a build needs and configures build/. The arguments go to CMake.
 configure_seidel() {
   install_packages g++ cmake ninja-build libgtest-dev libcli11-dev nlohmann-json3-dev
   local kokkos=()
-  if ! points_at_kokkos "$@"; then
+  require_version CMake "$(cmake --version | awk '{ print $3; exit }')" 3.21
+  if points_at_kokkos "$@"; then
+    # What an earlier configuration found would outrank it.
+    kokkos=(-UKokkos_DIR -UKokkos_ROOT -UKokkosKernels_DIR)
+  elif [ ! -d "$(configured_kokkos)" ]; then
     mkdir -p "$cache"
     (
       flock 9
@@ -85,4 +97,5 @@ configure_seidel() {
   fi
   say "Configuring"
   cmake -S "$root" --preset release "${kokkos[@]}" "$@"
+  echo "Using the Kokkos in $(configured_kokkos)"
 }

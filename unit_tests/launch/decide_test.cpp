@@ -90,7 +90,7 @@ TEST(Decide, SyclAndUnknownAreHeldToTheMaximum) {
     limits.without_scratch = {200, 256};
     const Shape shape = decide(loop, teams(), limits).shape;
     EXPECT_EQ(shape.source, Source::recommended);
-    EXPECT_EQ(shape.team_size, 200);
+    EXPECT_EQ(shape.team_size, 128);  // a power of two stays one
   }
 }
 

@@ -95,6 +95,10 @@ TEST_F(SeidelSolve, SweepsAsTold) {
   EXPECT_NEAR(swept.json().at("relative_residual"), relative_residual(A, expected, b), 1e-12);
 }
 
+TEST_F(SeidelSolve, WritesToStdoutWithoutLosingTheSummary) {
+  EXPECT_TRUE(mentions(run("hpcg:1 --write-x /dev/stdout").out, {"real general\n1 1\n", "converged"}));
+}
+
 TEST_F(SeidelSolve, ChoosesGmresWhereCgDoesNotApply) {
   folder.write("unsymmetric.mtx", coordinate + "2 2 3\n1 1 2\n1 2 1\n2 2 2\n");
   folder.write("indefinite.mtx", coordinate + "2 2 4\n1 1 1\n1 2 3\n2 1 3\n2 2 1\n");
@@ -117,17 +121,21 @@ TEST_F(SeidelSolve, ExitsWith1WhenNotConverged) {
 TEST_F(SeidelSolve, ExitsWith2AndTheCauseOnBadInput) {
   folder.write("zero.mtx", coordinate + "2 2 2\n1 1 1\n2 1 1\n");
   folder.write("wide.mtx", coordinate + "1 2 1\n1 1 1\n");
-  const std::pair<const char*, const char*> cases[] = {{"", "MATRIX"},
-                                                       {"none.mtx", "none.mtx: cannot open"},
-                                                       {"hpcg:x", "grid size"},
-                                                       {"zero.mtx", "diagonal of row 1"},
-                                                       {"wide.mtx", "square"},
-                                                       {"hpcg:2 --rhs zero.mtx", "needs 8 by 1"},
-                                                       {"hpcg:2 --method spai", "multicolor"},
-                                                       {"hpcg:2 --omega 0", "--omega"},
-                                                       {"hpcg:2 --solver cg --direction forward", "CG needs"},
-                                                       {"hpcg:2 --write-x no/x.mtx", "no folder"},
-                                                       {"hpcg:2 --fast", "--fast"}};
+  const std::pair<const char*, const char*> cases[] = {
+      {"", "MATRIX"},
+      {"none.mtx", "none.mtx: cannot open"},
+      {"hpcg:x", "grid size"},
+      {"zero.mtx", "diagonal of row 1"},
+      {"wide.mtx", "square"},
+      {"hpcg:2 --rhs zero.mtx", "needs 8 by 1"},
+      {"hpcg:2 --method spai", "multicolor"},
+      {"hpcg:2 --omega 0", "--omega"},
+      {"hpcg:2 --solver cg --direction forward", "CG needs"},
+      {"hpcg:2 --write-x no/x.mtx", "no folder"},
+      {"zero.mtx --write-x ./zero.mtx", "would overwrite"},
+      {"hpcg:2 --write-x a --write-order ./a", "would overwrite"},
+      {"hpcg:2 --kokkos-fast", "--kokkos-fast"},
+      {"hpcg:2 --fast", "--fast"}};
   for (const auto& [arguments, cause] : cases) {
     const Run refused = run(arguments);
     EXPECT_EQ(refused.status, 2) << arguments;

@@ -75,7 +75,7 @@ TEST(Dot, RefusesDifferentLengths) {
       {"seidel::dot", "2 rows", "has 1"}));
 }
 
-TEST(Dot, HasTheSameBitsInEveryVariantAndTeamSize) {
+TEST(Dot, AddsInTheSameOrderInEveryVariantAndTeamSize) {
   Random random(4);
   std::vector<double> numbers(30011);
   for (double& number : numbers)

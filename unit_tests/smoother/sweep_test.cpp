@@ -83,6 +83,26 @@ TEST(Sweep, StencilsGetTheFewestColors) {
   EXPECT_EQ(hpcg.color_offsets(), std::vector<std::int64_t>({0, 125, 250, 375, 500, 625, 750, 875, 1000}));
 }
 
+TEST(Sweep, SetsUpATridiagonalOfTenMillionRows) {
+  const int n = 10000000;
+  std::vector<int> row_map{0}, entries;
+  std::vector<double> values;
+  for (int i = 0; i < n; ++i) {
+    for (int j = std::max(i - 1, 0); j <= std::min(i + 1, n - 1); ++j) {
+      entries.push_back(j);
+      values.push_back(i == j ? 4 : -1);
+    }
+    row_map.push_back(static_cast<int>(entries.size()));
+  }
+  const Smoother smoother(Space(), seidel::csr(n, n, upload(row_map), upload(entries), upload(values)));
+  EXPECT_EQ(smoother.num_colors(), 2);
+  const Vector<double> z("z", n);
+  smoother.precondition(Space(), z, upload(std::vector<double>(n, 16)));
+  const std::vector<double> swept = download(z);
+  EXPECT_EQ(std::count(swept.begin(), swept.end(), 6), n / 2 - 1);  // odd rows: (16 + 4 + 4) / 4
+  EXPECT_EQ(std::count(swept.begin(), swept.end(), 7), n / 2 - 2);  // even rows: (16 + 6 + 6) / 4
+}
+
 TEST(Sweep, FollowsTheCallersColorsInAscendingOrder) {
   Random random(14);
   const Matrix A = tridiagonal(5, -1, 4, -2);

@@ -14,7 +14,8 @@
 namespace seidel::detail {
 
 struct CloseFile {
-  void operator()(std::FILE* file) const { static_cast<void>(std::fclose(file)); }
+  void operator()(std::FILE* file) const { static_cast<void>(close(file)); }
+  static int close(std::FILE* file) { return file == stdout ? std::fflush(file) : std::fclose(file); }
 };
 using File = std::unique_ptr<std::FILE, CloseFile>;
 
@@ -37,15 +38,19 @@ inline std::string read_file(const std::string& path) {
   return text;
 }
 
-/// Writes beside the target, and renames in commit(). Devices and pipes are written directly.
+/// Writes beside the target, and renames in commit(). Devices, pipes and open descriptors are appended to.
 class OutputFile {
  public:
   explicit OutputFile(const std::string& path) : path_(path) {
     namespace fs = std::filesystem;
     std::error_code error;
     const fs::file_status status = fs::status(path, error);
-    if (fs::exists(status) && !fs::is_regular_file(status)) {
-      file_.reset(std::fopen(path.c_str(), "wb"));
+    const bool is_descriptor =
+        path == "/dev/stderr" || path.rfind("/dev/fd/", 0) == 0 || path.rfind("/proc/", 0) == 0;
+    if (path == "/dev/stdout") {
+      file_.reset(stdout);
+    } else if (is_descriptor || (fs::exists(status) && !fs::is_regular_file(status))) {
+      file_.reset(std::fopen(path.c_str(), "ab"));
     } else {
       const fs::path resolved = fs::canonical(path, error);
       target_ = error ? path : resolved.string();
@@ -69,7 +74,7 @@ class OutputFile {
   }
 
   void commit() {
-    if (std::fclose(file_.release()) != 0) fail_to_write();
+    if (CloseFile::close(file_.release()) != 0) fail_to_write();
     if (!partial_.empty() && std::rename(partial_.c_str(), target_.c_str()) != 0) fail_to_write();
     partial_.clear();
   }

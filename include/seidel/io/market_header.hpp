@@ -2,6 +2,7 @@
 #pragma once
 
 #include <initializer_list>
+#include <iomanip>
 #include <seidel/io/scanner.hpp>
 #include <string>
 #include <string_view>
@@ -113,8 +114,8 @@ inline void read_size_line(Scanner& scanner, MarketHeader& header) {
                    header.cols);
   }
   if (2 * entries > static_cast<double>(scanner.bytes_left())) {
-    scanner.refuse("the size line promises ", entries, " entries, but only ", scanner.bytes_left(),
-                   " bytes follow; is the file cut short?");
+    scanner.refuse("the size line promises ", std::setprecision(20), entries, " entries, but only ",
+                   scanner.bytes_left(), " bytes follow; is the file cut short?");
   }
   if (larger(header.rows, header.cols) > plausible_size(scanner.bytes_left())) {
     scanner.refuse("the size line promises a matrix of ", header.rows, " by ", header.cols, ", but only ",

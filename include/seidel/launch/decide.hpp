@@ -135,14 +135,14 @@ class Decision {
     return static_cast<int>(std::min<Index>(useful, std::numeric_limits<int>::max()));
   }
 
-  bool needs_power_of_two() const {
-    return pattern_ == launch::Pattern::parallel_reduce &&
-           facts_of(limits_.architecture).family != Family::host;
-  }
+  bool is_host() const { return facts_of(limits_.architecture).family == Family::host; }
+  bool needs_power_of_two() const { return pattern_ == launch::Pattern::parallel_reduce && !is_host(); }
 
+  /// On a GPU a power of two stays one, since a functor may rely on that: team scans do in Kokkos 3.
   int fit_team_size(int wanted, int most) const {
     const int size = std::min(wanted, most);
-    return needs_power_of_two() ? floor_power_of_two(size) : size;
+    const bool rounds = needs_power_of_two() || (!is_host() && wanted == floor_power_of_two(wanted));
+    return rounds ? floor_power_of_two(size) : size;
   }
 
   /// For the largest league that shares this plan in the cache.

@@ -48,8 +48,9 @@ class PlanCache {
  public:
   static constexpr std::size_t capacity = 4096;
 
+  /// Never destroyed, since a static object's destructor may still launch.
   static PlanCache& instance() {
-    static PlanCache cache;
+    static PlanCache& cache = *new PlanCache;
     return cache;
   }
 

@@ -52,7 +52,8 @@ launch::Limits device_limits(const Space& space) {
 /// Queries and launches both get their policy here: Kokkos' answers depend on its very type.
 template <class Space>
 auto make_policy(const Space& space, const launch::Request& request, const launch::Shape& shape) {
-  using Policy = Kokkos::TeamPolicy<Space>;
+  // Adding the hint with Kokkos' require() would lose the instance on the Serial backend.
+  using Policy = Kokkos::TeamPolicy<Space, Kokkos::Experimental::WorkItemProperty::HintLightWeight_t>;
   const auto league_size = static_cast<int>(request.league_size);
   Policy policy = shape.source == launch::Source::kokkos_auto
                       ? Policy(space, league_size, Kokkos::AUTO, shape.vector_length)
@@ -61,7 +62,7 @@ auto make_policy(const Space& space, const launch::Request& request, const launc
     policy.set_scratch_size(scratch_level(shape.variant), Kokkos::PerTeam(request.scratch_per_team),
                             Kokkos::PerThread(request.scratch_per_thread));
   }
-  return Kokkos::Experimental::require(policy, Kokkos::Experimental::WorkItemProperty::HintLightWeight);
+  return policy;
 }
 
 template <launch::Pattern pattern, class Space, class Kernel>

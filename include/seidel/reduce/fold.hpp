@@ -105,7 +105,7 @@ void fold_ranges(const Space& space, const std::string& label, Index count, Inde
   launch::Request request;
   request.league_size = count;
   request.work = work;
-  request.tuned_team_size = tuned_team_size<Space>;
+  request.tuned_team_size = reducing_team_size<Space>;
   request.scratch_per_team = FoldRanges<Space, Job>::scratch_size;
   launch::parallel_for(space, label, request, FoldRanges<Space, Job>{job});
 }

@@ -205,7 +205,7 @@ void reduce_segments(const Space& space, const std::string& label, const Offsets
   launch::Request request;
   request.league_size = shares;
   request.work = units;
-  request.tuned_team_size = tuned_team_size<Space>;
+  request.tuned_team_size = reducing_team_size<Space>;
   request.scratch_per_team = Shares::scratch_size;
   launch::parallel_for(space, label, request,
                        Shares{offsets, segments, share, reducer, term, store, crossings});

@@ -74,8 +74,9 @@ class Workspace {
     bool freed_at_finalize = false;
   };
 
+  /// Never destroyed, since Kokkos may be finalized after static objects have been.
   static Pool& the_pool() {
-    static Pool pool;
+    static Pool& pool = *new Pool;
     return pool;
   }
 

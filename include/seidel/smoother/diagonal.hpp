@@ -72,7 +72,7 @@ void refuse_zero_diagonals(const char* call, const Space& space, const Inverses&
   if (first == rows) return;
   fail(call, "the diagonal of row ", first, " (counting from 0) is missing, zero or too small to invert; ",
        sum_integers(space, "seidel::Diagonal::count_zeros", rows, is_zero), " of the ", rows,
-       " rows are like that. Reorder the matrix, or choose to skip such rows or to floor their diagonal");
+       " rows are like that. Reorder the matrix, or set the zero-diagonal option to skip them");
 }
 
 /// Fills new arrays, so that a failure loses nothing.

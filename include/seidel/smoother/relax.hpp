@@ -50,13 +50,14 @@ struct RelaxOperands {
 
 /// With a `depth`, a thread has that many entries in flight, at the price of registers.
 template <class Space, class Split, class Value, int depth>
-struct Relax : RelaxOperands<Split, Value> {
+struct Relax {
   using Scalar = typename Split::scalar_type;
 
   // A GPU thread takes one row of a slice, and a CPU thread all of them.
   static constexpr int rows_per_thread = is_host_space<Space> ? Split::height : 1;
   static constexpr int rows_per_team = 256;
 
+  RelaxOperands<Split, Value> on;
   HalfSweep half;
   Index begin, end;
 
@@ -79,23 +80,21 @@ struct Relax : RelaxOperands<Split, Value> {
   KOKKOS_FUNCTION void relax(Index first) const {
     Value behind_sums[rows] = {};
     Value ahead_sums[rows] = {};
-    this->behind.template multiply<rows, depth>(first, this->work.x, behind_sums);
-    if (half.ahead == Ahead::multiply)
-      this->ahead.template multiply<rows, depth>(first, this->work.x, ahead_sums);
+    on.behind.template multiply<rows, depth>(first, on.work.x, behind_sums);
+    if (half.ahead == Ahead::multiply) on.ahead.template multiply<rows, depth>(first, on.work.x, ahead_sums);
     for (int r = 0; r < rows; ++r) update(first + r, behind_sums[r], ahead_sums[r]);
   }
 
   KOKKOS_FUNCTION void update(Index p, const Value& behind_sum, const Value& ahead_sum) const {
-    const auto& work = this->work;
-    const auto row = static_cast<Index>(this->order(p));
-    const Scalar weight = this->omega * this->diagonal.inverses(p);
+    const auto row = static_cast<Index>(on.order(p));
+    const Scalar weight = on.omega * on.diagonal.inverses(p);
     const bool is_zero = half.ahead == Ahead::zero;
-    const Scalar diagonal = is_zero && !half.turns ? Scalar(0) : this->diagonal.values(p);
-    Value x = is_zero ? Value{} : work.x(p);
+    const Scalar diagonal = is_zero && !half.turns ? Scalar(0) : on.diagonal.values(p);
+    Value x = is_zero ? Value{} : on.work.x(p);
     const Value weighted_rest = half.ahead == Ahead::implied ? x : Value{};
     Value rest{};
-    if (half.ahead == Ahead::kept) rest = work.kept(p);
-    if (is_zero || half.ahead == Ahead::multiply) rest = Value::load(this->b, row);
+    if (half.ahead == Ahead::kept) rest = on.work.kept(p);
+    if (is_zero || half.ahead == Ahead::multiply) rest = Value::load(on.b, row);
 
     // A skipped row stays as it is even if its sum has overflowed.
     if (weight != Scalar(0)) {
@@ -104,9 +103,9 @@ struct Relax : RelaxOperands<Split, Value> {
       if (half.turns) x += weighted_rest + weight * (rest - (off_diagonal + diagonal * x));
     }
     // After a turn there is nothing behind these rows.
-    if (half.keeps) work.kept(p) = Value::load(this->b, row) - (half.turns ? Value{} : behind_sum);
-    work.x(p) = x;
-    if (half.is_last) x.store(this->result, row);
+    if (half.keeps) on.work.kept(p) = Value::load(on.b, row) - (half.turns ? Value{} : behind_sum);
+    on.work.x(p) = x;
+    if (half.is_last) x.store(on.result, row);
   }
 };
 

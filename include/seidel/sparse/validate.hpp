@@ -62,8 +62,8 @@ template <class Space, class Matrix>
 void check_values(const char* call, const Space& space, const Matrix& A) {
   const Index k = first_non_finite(space, A.values);
   if (k < length(A.values)) {
-    fail(call, "row ", row_of_entry(space, A, k), ", column ", read_element(space, A.entries, k), " holds ",
-         read_element(space, A.values, k), "; every value must be finite");
+    fail(call, "row ", row_of_entry(space, A, k), ", column ", read_element(space, A.entries, k),
+         " (counting from 0) holds ", read_element(space, A.values, k), "; every value must be finite");
   }
 }
 

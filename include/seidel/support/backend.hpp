@@ -25,6 +25,11 @@ inline constexpr bool can_access = Kokkos::SpaceAccessibility<Space, Memory>::ac
 template <class Space>
 inline constexpr int tuned_team_size = is_host_space<Space> ? 0 : 256;
 
+/// The same for kernels that add across a team. On a host, the table's size can follow the thread
+/// count, and a compiler may fuse multiplies and adds differently for one thread and for several.
+template <class Space>
+inline constexpr int reducing_team_size = is_host_space<Space> ? 1 : 256;
+
 /// Which of a backend's devices an instance runs on.
 template <class Space>
 int device_id(const Space& /*space*/) {

@@ -9,9 +9,8 @@ namespace seidel::detail {
 
 template <class Space>
 auto range(const Space& space, Index begin, Index end) {
-  return Kokkos::Experimental::require(
-      Kokkos::RangePolicy<Space, Kokkos::IndexType<Index>>(space, begin, end),
-      Kokkos::Experimental::WorkItemProperty::HintLightWeight);
+  using LightWeight = Kokkos::Experimental::WorkItemProperty::HintLightWeight_t;
+  return Kokkos::RangePolicy<Space, Kokkos::IndexType<Index>, LightWeight>(space, begin, end);
 }
 
 template <class Space, class Body>
