@@ -45,6 +45,7 @@ inline void for_each_variant(const std::string& label, const std::function<void(
                    << "variant " << static_cast<int>(variant) << ", team size " << team_size);
       seidel::launch::Settings settings;
       settings.team_size = team_size;
+      settings.scratch_budget = std::size_t{16} << 30;  // tiny teams mean many resident ones
       settings.limits = limits_forcing(variant);
       const ScopedSettings scoped(settings);
       body();

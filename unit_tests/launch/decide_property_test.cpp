@@ -2,7 +2,7 @@
 #include <seidel/launch/decide.hpp>
 #include "common/reference.hpp"
 
-namespace {
+namespace decide_property_test {
 
 using namespace seidel::launch;
 
@@ -106,4 +106,4 @@ TEST(DecideProperty, NoRequestUnderAnyLimitsGivesAnInvalidLaunch) {
   EXPECT_EQ(outcomes.size(), 12U) << "the cases should reach every source in every variant";
 }
 
-}  // namespace
+}  // namespace decide_property_test

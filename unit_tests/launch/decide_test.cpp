@@ -1,7 +1,7 @@
 #include <seidel/launch/decide.hpp>
 #include "common/errors.hpp"
 
-namespace {
+namespace decide_test {
 
 using namespace seidel::launch;
 constexpr Pattern loop = Pattern::parallel_for;
@@ -183,4 +183,4 @@ TEST(Decide, NonsenseIsRefused) {
   EXPECT_TRUE(test::refuses([&] { decide(loop, request, host()); }, {"vector_length (0)"}));
 }
 
-}  // namespace
+}  // namespace decide_test

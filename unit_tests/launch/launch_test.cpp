@@ -75,7 +75,7 @@ TEST(Launch, ScratchFallsBackUnderTheRealLimits) {
   const test::ScopedSettings defaults;
   EXPECT_EQ(add_through_scratch(100, false), 0);
   EXPECT_EQ(add_through_scratch(100000 / 8, false), 1);
-  EXPECT_EQ(add_through_scratch(4000000, false), -1);
+  EXPECT_EQ(add_through_scratch(11000000, false), -1);  // level 1 ends at 20 or 80 MiB
   EXPECT_EQ(add_through_scratch(48000 / 8, false), std::string(Space::name()) == "HIP" ? 0 : 1);
   EXPECT_NE(add_through_scratch(100000 / 8, true), 0);
 }

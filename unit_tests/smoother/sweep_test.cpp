@@ -120,7 +120,7 @@ TEST(Sweep, FourLongRowsLeaveTheSlicesWithNoOptionSet) {
   const auto csr = to_csr(A);
   const Smoother smoother(Space(), csr);
   EXPECT_EQ(smoother.num_long_rows(), 4);
-  EXPECT_LT(smoother.bytes(), 2 * 12 * csr.values.size() + 6 * 8 * A.rows.size());
+  EXPECT_LT(smoother.bytes(), csr.values.size() * 12 * 2 + A.rows.size() * 8 * 6);
   expect_sweep(random, smoother, A);
 }
 

@@ -2,7 +2,7 @@
 #include <set>
 #include "common/reference.hpp"
 
-namespace {
+namespace columns_test {
 
 using Columns = seidel::detail::Columns<double>;
 
@@ -30,4 +30,4 @@ TEST(Columns, OverlapIsNeverMissedAndIsExactForEqualStrides) {
   }
 }
 
-}  // namespace
+}  // namespace columns_test

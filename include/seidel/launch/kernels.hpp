@@ -88,7 +88,7 @@ struct ReduceKernel {
       into += from;
     }
   }
-  SEIDEL_VOLATILE_JOIN(Value)
+  SEIDEL_VOLATILE_JOIN()
 
   KOKKOS_FUNCTION void final([[maybe_unused]] Value& value) const {
     if constexpr (is_valid<FinalCall, Rules, Value>) rules().final(value);

@@ -59,8 +59,10 @@ auto make_policy(const Space& space, const launch::Request& request, const launc
                       ? Policy(space, league_size, Kokkos::AUTO, shape.vector_length)
                       : Policy(space, league_size, shape.team_size, shape.vector_length);
   if (shape.variant != launch::Variant::no_scratch) {
-    policy.set_scratch_size(scratch_level(shape.variant), Kokkos::PerTeam(request.scratch_per_team),
-                            Kokkos::PerThread(request.scratch_per_thread));
+    // Kokkos 3 takes an int, and no level that a plan uses is larger.
+    policy.set_scratch_size(scratch_level(shape.variant),
+                            Kokkos::PerTeam(static_cast<int>(request.scratch_per_team)),
+                            Kokkos::PerThread(static_cast<int>(request.scratch_per_thread)));
   }
   return policy;
 }
@@ -79,11 +81,14 @@ launch::ThreadCounts query_threads(const Space& space, const launch::Limits& dev
   if (variant == launch::Variant::level1_scratch) variant = launch::Variant::no_scratch;
   using Tag = std::conditional_t<pattern == launch::Pattern::parallel_for, Kokkos::ParallelForTag,
                                  Kokkos::ParallelReduceTag>;
-  const auto policy = make_policy(space, request, {1, vector, launch::Source::user, variant});
-  const int most = policy.team_size_max(kernel, Tag());
-  if (most > 0) return {most * vector, policy.team_size_recommended(kernel, Tag()) * vector};
-  if (variant == launch::Variant::level0_scratch || vector == 1) return {0, 0};
-  return query_threads<pattern>(space, device, request, variant, vector / 2, kernel);
+  // Only without level-0 scratch can a shorter vector help.
+  const int shortest = variant == launch::Variant::level0_scratch ? vector : 1;
+  for (; vector >= shortest; vector /= 2) {
+    const auto policy = make_policy(space, request, {1, vector, launch::Source::user, variant});
+    const int most = policy.team_size_max(kernel, Tag());
+    if (most > 0) return {most * vector, policy.team_size_recommended(kernel, Tag()) * vector};
+  }
+  return {0, 0};
 }
 
 }  // namespace seidel::detail

@@ -131,7 +131,7 @@ struct ReduceShares {
 
   /// The team reads the terms side by side into scratch; then each thread adds up one segment.
   KOKKOS_FUNCTION void reduce_staged(const Team& team, Staged* stage, Index begin, Index end) const {
-    const Index s = smaller<Index>(begin + team.team_rank(), end);
+    const auto s = smaller<Index>(begin + team.team_rank(), end);
     const Index mine_begin = start(s);
     const Index mine_end = start(smaller(s + 1, end));
     const Index terms_end = start(end);

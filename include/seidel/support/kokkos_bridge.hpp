@@ -12,16 +12,16 @@
 
 // Declares the volatile join that Kokkos before 3.7 calls, in terms of the class's plain join.
 #if KOKKOS_VERSION < 30700
-#define SEIDEL_VOLATILE_JOIN(Value)                                                   \
-  KOKKOS_FUNCTION void join(volatile Value& into, const volatile Value& from) const { \
-    Value left, right;                                                                \
-    ::seidel::detail::copy_volatile(left, into);                                      \
-    ::seidel::detail::copy_volatile(right, from);                                     \
-    join(left, right);                                                                \
-    ::seidel::detail::copy_volatile(into, left);                                      \
+#define SEIDEL_VOLATILE_JOIN()                                                                  \
+  KOKKOS_FUNCTION void join(volatile value_type& into, const volatile value_type& from) const { \
+    value_type left, right;                                                                     \
+    ::seidel::detail::copy_volatile(left, into);                                                \
+    ::seidel::detail::copy_volatile(right, from);                                               \
+    join(left, right);                                                                          \
+    ::seidel::detail::copy_volatile(into, left);                                                \
   }
 #else
-#define SEIDEL_VOLATILE_JOIN(Value)
+#define SEIDEL_VOLATILE_JOIN()
 #endif
 
 namespace seidel::detail {
