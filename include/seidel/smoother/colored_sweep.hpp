@@ -83,7 +83,7 @@ void sweep_batch(const Space& space, const ColoredMatrix<Split>& A, const SweepV
   } else {
     clear_ghosts(space, split.num_rows, split.num_cols, work.x);
   }
-  const Scalar omega(static_cast<real_t<Scalar>>(sweep.omega));
+  const auto omega = static_cast<real_t<Scalar>>(sweep.omega);
   const Index colors = A.num_colors();
   // The color that ends one half begins the next. One launch does both, unless ghosts lie beyond it.
   const bool turns =
