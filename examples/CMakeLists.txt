@@ -1,4 +1,4 @@
-foreach(example smooth_and_solve own_kernel)
+foreach(example smooth_and_solve own_kernel reductions)
   seidel_add_program(${example} ${example}.cpp)
   add_test(NAME example.${example} COMMAND ${example})
 endforeach()

@@ -3,8 +3,8 @@
 
 #include <algorithm>
 #include <seidel/sparse/csr.hpp>
-#include "kokkos_kernels_peers.hpp"
 #include "timing.hpp"
+#include "types.hpp"
 
 #ifdef KOKKOS_ENABLE_CUDA
 #include <cusparse.h>

@@ -1,14 +1,10 @@
 // Kokkos Kernels' Gauss-Seidel modes, behind an interface that keeps them in one object file.
 #pragma once
 
-#include <Kokkos_Core.hpp>
 #include <functional>
 #include <string>
 #include <vector>
-
-using Space = Kokkos::DefaultExecutionSpace;
-using Vector = Kokkos::View<double*, Space::memory_space>;
-using Indices = Kokkos::View<const int*, Space::memory_space>;
+#include "types.hpp"
 
 /// One symmetric sweep from zero.
 using Precondition = std::function<void(const Vector& z, const Vector& r)>;

@@ -2,28 +2,33 @@
 #include <CLI/CLI.hpp>
 #include <cstdio>
 #include <iostream>
-#include <random>
 #include <seidel/seidel.hpp>
 #include "baseline_spmv.hpp"
 #include "checks.hpp"
+#include "kokkos_kernels_peers.hpp"
+#include "workloads.hpp"
 
 namespace {
 
-std::vector<std::string> standard_workloads() {
-  if (std::is_same_v<Space::memory_space, Kokkos::HostSpace>) {
-    return {"hpcg:80", "poisson:128", "blocks:40", "mesh:96", "circuit:1000", "coarse:24"};
+/// One symmetric sweep from x, row by row in the smoother's order.
+template <class HostVector>
+void sweep_sequentially(const seidel::GaussSeidel<>& smoother, const HostVector& x,
+                        const seidel::CsrMatrix<>& A, const Vector& device_b) {
+  const auto row_map = on_host(A.row_map);
+  const auto entries = on_host(A.entries);
+  const auto values = on_host(A.values);
+  const auto order = on_host(smoother.order());
+  const auto b = on_host(device_b);
+  for (std::int64_t step = 0; step < 2 * A.num_rows; ++step) {
+    const int row = order(step < A.num_rows ? step : 2 * A.num_rows - 1 - step);
+    double sum = 0;
+    double diagonal = 0;
+    for (int k = row_map(row); k < row_map(row + 1); ++k) {
+      sum += values(k) * x(entries(k));
+      if (entries(k) == row) diagonal += values(k);
+    }
+    x(row) += (b(row) - sum) / diagonal;
   }
-  return {"hpcg:160", "poisson:200", "blocks:80", "mesh:160", "circuit:2000", "coarse:24"};
-}
-
-Vector random_vector(std::int64_t n) {
-  Vector vector("b", n);
-  const auto host = Kokkos::create_mirror_view(vector);
-  std::mt19937_64 engine(1);
-  std::uniform_real_distribution<double> uniform(-1, 1);
-  std::generate_n(host.data(), n, [&] { return uniform(engine); });
-  Kokkos::deep_copy(vector, host);
-  return vector;
 }
 
 class Workload {
@@ -31,7 +36,7 @@ class Workload {
   explicit Workload(const std::string& name)
       : A_(seidel::is_model_problem(name) ? seidel::model_problem(space_, name)
                                           : seidel::MatrixMarketFile(name).sparse(space_)),
-        b_(random_vector(A_.num_rows)),
+        b_(random_vector(A_.num_rows, 1)),
         x_("x", A_.num_rows) {
     if (A_.num_rows != A_.num_cols) throw seidel::Error(name + ": the matrix is not square");
     std::cout << '\n' << name << ": " << A_.num_rows << " rows, " << A_.values.size() << " nonzeros\n";
@@ -120,8 +125,7 @@ int main(int argc, char** argv) try {
   app.add_flag("--no-peers", no_peers, "Leave out Kokkos Kernels");
   CLI11_PARSE(app, argc, argv);
 
-  std::cout << Space::name() << ", concurrency " << Space().concurrency() << ", Kokkos " << KOKKOS_VERSION
-            << '\n';
+  print_machine();
   for (const std::string& name : names) {
     Workload workload(name);
     workload.measure_spmv();

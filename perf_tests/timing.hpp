@@ -1,12 +1,13 @@
 #pragma once
 
-#include <Kokkos_Core.hpp>
 #include <algorithm>
+#include <functional>
 #include <vector>
+#include "types.hpp"
 
 template <class Work>
 double milliseconds(const Work& work) {
-  const Kokkos::DefaultExecutionSpace space;
+  const Space space;
   space.fence();
   const Kokkos::Timer timer;
   work();
@@ -14,14 +15,34 @@ double milliseconds(const Work& work) {
   return 1e3 * timer.seconds();
 }
 
-/// The median of at least 11 fenced runs after one to warm up. Quick work runs more often, up to 0.2 s.
-template <class Work>
-double median_milliseconds(const Work& work) {
-  work();
-  std::vector<double> times;
-  for (double total = 0; times.size() < 11 || (total < 200 && times.size() < 1001); total += times.back()) {
-    times.push_back(milliseconds(work));
+/// Each run's median over at least 11 turns, after one to warm up. Quick runs get more turns, for up
+/// to 0.2 s each. A run starts on an idle device, and must itself wait for its work.
+inline std::vector<double> median_milliseconds_in_turns(const std::vector<std::function<void()>>& runs) {
+  for (const auto& run : runs) run();
+  std::vector<std::vector<double>> times(runs.size());
+  const Kokkos::Timer total;
+  for (int turn = 0; turn < 11 || (turn < 1001 && total.seconds() < 0.2 * static_cast<double>(runs.size()));
+       ++turn) {
+    for (std::size_t k = 0; k < runs.size(); ++k) {
+      Space().fence();
+      const Kokkos::Timer timer;
+      runs[k]();
+      times[k].push_back(1e3 * timer.seconds());
+    }
   }
-  std::sort(times.begin(), times.end());
-  return times[times.size() / 2];
+  std::vector<double> medians;
+  for (std::vector<double>& each : times) {
+    std::sort(each.begin(), each.end());
+    medians.push_back(each[each.size() / 2]);
+  }
+  return medians;
+}
+
+/// For work that does not wait: a fence follows it.
+inline double median_milliseconds(const std::function<void()>& work) {
+  const Space space;
+  return median_milliseconds_in_turns({[&] {
+    work();
+    space.fence();
+  }})[0];
 }

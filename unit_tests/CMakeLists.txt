@@ -4,6 +4,7 @@ include(GoogleTest)
 
 add_executable(
   seidel_unit_tests
+  common/exact_reference.cpp
   common/main.cpp
   common/reference.cpp
   support/columns_test.cpp
@@ -11,8 +12,13 @@ add_executable(
   launch/decide_property_test.cpp
   launch/launch_test.cpp
   launch/plan_cache_test.cpp
-  reduce/dot_norm_test.cpp
+  reduce/exact_test.cpp
   reduce/fold_test.cpp
+  reduce/multivectors_test.cpp
+  reduce/reduce_test.cpp
+  reduce/segments_test.cpp
+  reduce/vectors_test.cpp
+  sparse/residual_norm_test.cpp
   sparse/spmv_test.cpp
   ordering/first_fit_test.cpp
   smoother/asynchrony_test.cpp
@@ -45,11 +51,18 @@ if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
   target_compile_options(seidel_fast_math_test PRIVATE -ffast-math)
   target_link_libraries(seidel_fast_math_test PRIVATE GTest::gtest_main)
   add_test(NAME FastMath.FiniteChecksStillWork COMMAND seidel_fast_math_test)
+
+  add_library(seidel_exact_under_fast_math OBJECT EXCLUDE_FROM_ALL reduce/exact_under_fast_math.cpp)
+  seidel_configure_target(seidel_exact_under_fast_math)
+  target_compile_options(seidel_exact_under_fast_math PRIVATE -ffast-math)
+  add_test(NAME FastMath.ExactSumsRefuseToCompile
+           COMMAND ${CMAKE_COMMAND} --build ${PROJECT_BINARY_DIR} --target seidel_exact_under_fast_math)
+  set_tests_properties(FastMath.ExactSumsRefuseToCompile PROPERTIES PASS_REGULAR_EXPRESSION "cannot be compiled with -ffast-math")
 endif()
 
 add_executable(seidel_late_finalize reduce/late_finalize.cpp)
 seidel_configure_target(seidel_late_finalize)
-add_test(NAME Workspace.SurvivesAFinalizeAtExit COMMAND seidel_late_finalize)
+add_test(NAME Workspace.IsFreedByAFinalizeAtExit COMMAND seidel_late_finalize)
 
 set(prefix ${CMAKE_CURRENT_BINARY_DIR}/prefix)
 add_test(NAME package.install COMMAND ${CMAKE_COMMAND} --install ${PROJECT_BINARY_DIR} --prefix ${prefix} --component library)

@@ -16,6 +16,14 @@ struct CountThreads {
   }
 };
 
+struct Add {
+  KOKKOS_FUNCTION int operator()(int a, int b) const { return a + b; }
+};
+
+struct Twice {
+  KOKKOS_FUNCTION int operator()(std::int64_t i) const { return 2 * static_cast<int>(i); }
+};
+
 template <class Scalar, class Index>
 void use_every_kernel(const Space& space) {
   const auto A = seidel::model_problem<Scalar, Index, Index>(space, "hpcg:2");
@@ -29,6 +37,17 @@ void use_every_kernel(const Space& space) {
   seidel::write_matrix_market(space, "x.mtx", x);
   seidel::write_matrix_market(space, "a.mtx",
                               seidel::MatrixMarketFile("a.mtx").sparse<Scalar, Index, Index>(space));
+
+  namespace op = seidel::op;
+  seidel::reduce(space, op::axpy(xs, 2, bs), op::sum(xs), op::norm1(xs),
+                 op::norm_inf(xs).into(Kokkos::View<decltype(seidel::norm2(space, x))*>("norms", 2)));
+  if constexpr (std::is_arithmetic_v<Scalar>) seidel::reduce(space, op::min(x), op::located_max(x));
+  seidel::transform_reduce(space, 8, 0, Add{}, Twice{});
+  seidel::inner_products(space, Kokkos::View<Scalar**>("products", 2, 2), xs, bs);
+  seidel::reduce_segments(space, x, A.row_map, op::sum(A.values));
+  seidel::residual_norm(space, A, x, b);
+  seidel::exact_sum(space, x);
+  seidel::exact_dot(space, x, b);
 
   int threads = 0;
   seidel::launch::parallel_reduce(space, "count", {}, CountThreads{}, threads);

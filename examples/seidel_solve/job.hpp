@@ -104,14 +104,8 @@ class Job {
   }
 
   double relative_residual() const {
-    const Vector product("A x", A_.num_rows);
-    seidel::spmv(space_, product, A_, x_);
-    const auto difference = Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace(), product);
-    const auto b = Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace(), b_);
-    for (int i = 0; i < A_.num_rows; ++i) difference(i) -= b(i);
-    Kokkos::deep_copy(product, difference);
     const double b_norm = seidel::norm2(space_, b_);
-    return seidel::norm2(space_, product) / (b_norm > 0 ? b_norm : 1);
+    return seidel::residual_norm(space_, A_, x_, b_) / (b_norm > 0 ? b_norm : 1);
   }
 
   void only_sweep() {

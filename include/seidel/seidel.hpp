@@ -5,11 +5,15 @@
 #include <seidel/io/matrix_market_writer.hpp>
 #include <seidel/io/model_problems.hpp>
 #include <seidel/launch/launch.hpp>
-#include <seidel/reduce/dot.hpp>
-#include <seidel/reduce/norm2.hpp>
+#include <seidel/reduce/exact.hpp>
+#include <seidel/reduce/inner_products.hpp>
+#include <seidel/reduce/reduce.hpp>
+#include <seidel/reduce/segments.hpp>
+#include <seidel/reduce/vectors.hpp>
 #include <seidel/smoother/gauss_seidel.hpp>
 #include <seidel/solver/cg.hpp>
 #include <seidel/solver/gmres.hpp>
 #include <seidel/sparse/csr.hpp>
+#include <seidel/sparse/residual_norm.hpp>
 #include <seidel/sparse/spmv.hpp>
 #include <seidel/support/error.hpp>

@@ -51,6 +51,27 @@ Matrix random_matrix(Random& random, const Shape& shape) {
   return A;
 }
 
+Matrix with_row_lengths(Random& random, const std::vector<int>& lengths, bool complex) {
+  Matrix A{50, {}};
+  for (const int length : lengths) {
+    Matrix::Row& row = A.rows.emplace_back();
+    for (const Number value : random_numbers(random, length, complex))
+      row.emplace_back(random_int(random, 0, 49), value);
+  }
+  return A;
+}
+
+std::vector<int> mixed_lengths(Random& random) {
+  std::vector<int> lengths(random_int(random, 0, 700));
+  const int edges[] = {511, 512, 513, 2046, 2047, 2048, 4095, 9000};
+  const int longest = 1 << random_int(random, 0, 7);
+  for (int& length : lengths) {
+    length =
+        random_int(random, 0, 60) == 0 ? edges[random_int(random, 0, 7)] : random_int(random, 0, longest);
+  }
+  return lengths;
+}
+
 Matrix from_dense(const std::vector<Numbers>& rows) {
   Matrix A{static_cast<int>(rows.at(0).size()), std::vector<Matrix::Row>(rows.size())};
   for (int i = 0; i < A.num_rows(); ++i) {

@@ -40,6 +40,12 @@ struct Shape {
 /// diagonal stored twice.
 Matrix random_matrix(Random& random, const Shape& shape);
 
+/// Random entries in 50 columns.
+Matrix with_row_lengths(Random& random, const std::vector<int>& lengths, bool complex = false);
+
+/// Mostly short rows, and some whose lengths lie at the edges of the segmented kernel's cases.
+std::vector<int> mixed_lengths(Random& random);
+
 /// Leaves out the zeros.
 Matrix from_dense(const std::vector<Numbers>& rows);
 

@@ -1,5 +1,5 @@
 #include <cmath>
-#include <seidel/reduce/fold.hpp>
+#include <seidel/reduce/crew.hpp>
 #include "common/device.hpp"
 #include "common/launch_settings.hpp"
 

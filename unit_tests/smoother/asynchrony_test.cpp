@@ -1,5 +1,6 @@
 #include <set>
 #include <thread>
+#include "common/instances.hpp"
 #include "common/tool_events.hpp"
 #include "oracle.hpp"
 
@@ -86,13 +87,7 @@ TEST(Asynchrony, TwoSmoothersShareNoState) {
   second.expect_swept(5);
 }
 
-// Earlier versions cannot partition a host backend, nor launch on it from a second thread.
-#if KOKKOS_VERSION >= 40400
-auto two_instances() {
-  return Space().concurrency() > 1 ? Kokkos::Experimental::partition_space(Space(), std::vector<int>{1, 1})
-                                   : std::vector<Space>(2);
-}
-
+#ifdef SEIDEL_TEST_INSTANCES
 TEST(Asynchrony, EveryKernelRunsOnTheGivenInstance) {
   const Problem p(33, two_instances()[1]);
   const ToolEvents events(ToolEvents::Listen::kernels);

@@ -7,16 +7,6 @@ namespace spmv_test {
 
 using namespace test;
 
-Matrix with_row_lengths(Random& random, const std::vector<int>& lengths, bool complex = false) {
-  Matrix A{50, {}};
-  for (const int length : lengths) {
-    Matrix::Row& row = A.rows.emplace_back();
-    for (const Number value : random_numbers(random, length, complex))
-      row.emplace_back(random_int(random, 0, 49), value);
-  }
-  return A;
-}
-
 /// The numbers have few bits, so every order of summation is exact.
 template <class Scalar = double, class Ordinal = int, class Offset = int>
 void expect_exact_product(Random& random, const Matrix& A) {
@@ -24,17 +14,6 @@ void expect_exact_product(Random& random, const Matrix& A) {
   const auto y = to_vector<Scalar>(Numbers(A.num_rows(), test::nan));
   seidel::spmv(Space(), y, to_csr<Scalar, Ordinal, Offset>(A), to_vector<Scalar>(x));
   EXPECT_TRUE(near(to_numbers(y), multiply(A, x), 0));
-}
-
-std::vector<int> mixed_lengths(Random& random) {
-  std::vector<int> lengths(random_int(random, 0, 700));
-  const int edges[] = {511, 512, 513, 2046, 2047, 2048, 4095, 9000};
-  const int longest = 1 << random_int(random, 0, 7);
-  for (int& length : lengths) {
-    length =
-        random_int(random, 0, 60) == 0 ? edges[random_int(random, 0, 7)] : random_int(random, 0, longest);
-  }
-  return lengths;
 }
 
 TEST(Spmv, MatchesTheReferenceForRandomRowLengths) {

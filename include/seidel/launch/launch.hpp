@@ -30,6 +30,21 @@ struct ForLaunch {
   }
 };
 
+/// For a functor with `run_alone(league_rank)`. Where a host plan comes to a single thread, that is the
+/// calling one, and no pool is woken, unless a tool is listening for kernels.
+template <class Space, class Functor>
+struct LoneForLaunch : ForLaunch<Space, Functor> {
+  template <class Policy, class Kernel>
+  void run(const std::string& label, const Policy& policy, const Kernel& kernel) const {
+    if constexpr (is_synchronous<Space>) {
+      if (policy.league_size() == 1 && policy.team_size() == 1 && !Kokkos::Tools::profileLibraryLoaded()) {
+        return this->functor.run_alone(0);
+      }
+    }
+    Kokkos::parallel_for(label, policy, kernel);
+  }
+};
+
 template <class Space, class Functor, class Reducer, class Value, class Result>
 struct ReduceLaunch {
   using Team = const launch::Team<Space>&;

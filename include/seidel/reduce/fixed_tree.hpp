@@ -1,53 +1,155 @@
 // A reduction whose order of operations depends on the length and the backend, and on nothing else.
+//
+// Each team folds one block of one column. The last team to finish a column folds the blocks' values,
+// in the blocks' order, so one launch does it all and no floating-point atomic is needed.
 #pragma once
 
-#include <seidel/reduce/fold.hpp>
+#include <seidel/reduce/crew.hpp>
+#include <seidel/reduce/steps.hpp>
 #include <seidel/reduce/workspace.hpp>
 #include <string>
 
 namespace seidel::detail {
 
-template <class Reducer, class Term>
-struct FoldBlocks {
-  Reducer reducer;
-  Term term;
-  Index size;
-  Index block_size;
-  typename Reducer::value_type* results;
+/// One column of a step, as both the reducer and the term of a fold.
+template <class Step, Pass pass, bool quickly>
+struct StepColumn {
+  using value_type = typename Step::value_type;
+  const Step& step;
+  Index j;
 
-  KOKKOS_FUNCTION Kokkos::pair<Index, Index> range(Index block) const {
-    return {block * block_size, smaller(size, (block + 1) * block_size)};
-  }
-  KOKKOS_FUNCTION void store(Index block, const typename Reducer::value_type& value) const {
-    results[block] = value;
+  KOKKOS_FUNCTION auto operator()(Index i) const { return step.template term<pass>(i, j); }
+  KOKKOS_FUNCTION value_type identity() const { return step.identity(); }
+  KOKKOS_FUNCTION void join(value_type& value, const value_type& other) const { step.join(value, other); }
+
+  template <class Term>
+  KOKKOS_FUNCTION void add(value_type& value, const Term& term) const {
+    step.template add<quickly>(value, term);
   }
 };
 
-/// Reduces term(0) to term(size - 1), and waits for the result.
-template <class Space, class Reducer, class Term>
-auto reduce_to_host(const Space& space, const std::string& label, Index size, const Reducer& reducer,
-                    const Term& term) {
-  using Value = typename Reducer::value_type;
-  constexpr Index min_block_size = 4096;
-  constexpr Index max_blocks = 8192;
-  const Index block_size = larger(min_block_size, ceil_power_of_two(divide_up(size, max_blocks)));
-  const Index blocks = divide_up(size, block_size);
+/// A CPU thread's lanes for a sequence, kept step by step so that each step's loop vectorizes alone.
+template <class Tree, class Step>
+struct StepLanes {
+  typename Tree::template Group<typename Step::value_type> group;
 
-  const Workspace<std::conditional_t<is_host_space<Space>, Kokkos::HostSpace, PinnedSpace>> held(
-      space, sizeof(Value));
-  auto* result = held.template as<Value>();
-  using FirstPass = FoldBlocks<Reducer, Term>;
-  if (blocks <= 1) {
-    fold_ranges(space, label, 1, size, FirstPass{reducer, term, size, block_size, result});
-  } else {
-    const Workspace<typename Space::memory_space> workspace(space, blocks * sizeof(Value));
-    auto* partials = workspace.template as<Value>();
-    fold_ranges(space, label, blocks, size, FirstPass{reducer, term, size, block_size, partials});
-    fold_ranges(space, "seidel::join_blocks", 1, 0,
-                FoldBlocks<Joiner<Reducer>, Load<Value>>{{reducer}, {partials}, blocks, blocks, result});
+  KOKKOS_FUNCTION explicit StepLanes(const Step& step) : group(step) {}
+
+  template <bool quickly>
+  KOKKOS_FORCEINLINE_FUNCTION void add(const Step& step, Index j, Index begin, Index end) {
+    const StepColumn<Step, Pass::first, quickly> column{step, j};
+    group.add(column, column, begin, end);
   }
-  fence(space, "seidel::reduce_to_host");
-  return *result;
+
+  KOKKOS_FUNCTION void join_into(const Step& step, typename Step::value_type& total) {
+    group.join_into(step, total);
+  }
+};
+
+template <class Tree, class First, class Second>
+struct StepLanes<Tree, Sequence<First, Second>> {
+  using Steps = Sequence<First, Second>;
+  StepLanes<Tree, First> first;
+  StepLanes<Tree, Second> second;
+
+  KOKKOS_FUNCTION explicit StepLanes(const Steps& steps) : first(steps.first), second(steps.second) {}
+
+  template <bool quickly>
+  KOKKOS_FORCEINLINE_FUNCTION void add(const Steps& steps, Index j, Index begin, Index end) {
+    first.template add<quickly>(steps.first, j, begin, end);
+    second.template add<quickly>(steps.second, j, begin, end);
+  }
+
+  KOKKOS_FUNCTION void join_into(const Steps& steps, typename Steps::value_type& total) {
+    first.join_into(steps.first, total.first);
+    second.join_into(steps.second, total.second);
+  }
+};
+
+template <class Space, class Step>
+struct FoldBlocks {
+  using Value = typename Step::value_type;
+  static constexpr std::size_t scratch_size = fold_bytes<Space, Value>;
+
+  Step step;
+  Index rows;
+  Index block_size;
+  Index blocks;
+  Index first_column;
+  int columns;
+  Value* partials;  // by column, then by block
+  int* arrivals;    // by column
+
+  /// Neighboring teams take the same rows of different columns, which may share cache lines.
+  template <class Crew>
+  KOKKOS_FUNCTION void operator()(const Crew& crew, Index rank) const {
+    const int column = static_cast<int>(rank) % columns;
+    const Index block = static_cast<int>(rank) / columns;
+    Value value =
+        fold_block(crew, first_column + column, block * block_size, smaller(rows, (block + 1) * block_size));
+    if (blocks > 1) {
+      Value* const mine = partials + column * blocks;
+      if (crew.leads()) mine[block] = value;
+      if (!crew.agree(crew.leads() && is_last_to_arrive(arrivals + column, blocks))) return;
+      value = crew.fold(Joiner<Step>{step}, Load<Value>{mine}, 0, blocks);
+    }
+    if (crew.leads()) step.store(first_column + column, value);
+  }
+
+  template <bool quickly, class Crew, class AnyStep>
+  KOKKOS_FUNCTION static Value fold_first(const Crew& crew, const AnyStep& step, Index j, Index begin,
+                                          Index end) {
+    const StepColumn<Step, Pass::first, quickly> column{step, j};
+    return crew.fold(column, column, begin, end);
+  }
+
+  /// The steps take turns on runs so short that the later ones work while memory serves the first.
+  template <bool quickly, class First, class Second, class Crew,
+            class = std::enable_if_t<is_host_space<Space> && !Crew::is_team>>
+  KOKKOS_FUNCTION static Value fold_first(const Crew& /*crew*/, const Sequence<First, Second>& steps, Index j,
+                                          Index begin, Index end) {
+    constexpr Index run = 128;
+    StepLanes<FoldFor<Space>, Step> lanes(steps);
+    for (; begin + run <= end; begin += run) lanes.template add<quickly>(steps, j, begin, begin + run);
+    lanes.template add<quickly>(steps, j, begin, end);
+    Value total = steps.identity();
+    lanes.join_into(steps, total);
+    return total;
+  }
+
+  template <class Crew>
+  KOKKOS_FUNCTION Value fold_block(const Crew& crew, Index j, Index begin, Index end) const {
+    constexpr bool tries_quickly = is_host_space<Space> && Step::has_quick_form;
+    const Value value = fold_first<tries_quickly>(crew, step, j, begin, end);
+    if constexpr (tries_quickly) {
+      const StepColumn<Step, Pass::again, false> carefully{step, j};
+      if (!crew.agree(step.trusts(value))) return crew.fold(carefully, carefully, begin, end);
+    }
+    return value;
+  }
+};
+
+/// Runs a step over every column, and does not wait.
+template <class Space, class Step>
+void run_fixed_tree(const Space& space, const std::string& label, const Extents& extents, const Step& step) {
+  using Memory = typename Space::memory_space;
+  // A large GPU runs 512 teams at once, so that none is left to run alone at the end.
+  constexpr Index min_block_size = is_host_space<Space> ? 4096 : 2048;
+  constexpr Index max_blocks = is_host_space<Space> ? 8192 : 512;
+  constexpr Index max_teams = 65536;  // in one launch, which bounds the workspace
+  const Index block_size =
+      min_block_size * larger<Index>(1, divide_up(extents.rows, min_block_size * max_blocks));
+  const Index blocks = larger<Index>(1, divide_up(extents.rows, block_size));
+  const Index batch = smaller(extents.columns, max_teams / blocks);
+
+  const Workspace<typename Step::value_type, Memory> partials(space, blocks > 1 ? batch * blocks : 0);
+  const Workspace<int, Memory> arrivals(space, blocks > 1 ? batch : 0, Contents::zeros);
+  for (Index first = 0; first < extents.columns; first += batch) {
+    const Index columns = smaller(batch, extents.columns - first);
+    launch_crews(space, label, blocks * columns, extents.rows * columns,
+                 FoldBlocks<Space, Step>{step, extents.rows, block_size, blocks, first,
+                                         static_cast<int>(columns), partials.data(), arrivals.data()});
+  }
 }
 
 }  // namespace seidel::detail

@@ -1,8 +1,7 @@
 // One team's reduction of a range, in an order that does not depend on the size of the team.
 #pragma once
 
-#include <seidel/launch/scratch.hpp>
-#include <seidel/reduce/reducers.hpp>
+#include <seidel/support/backend.hpp>
 #include <seidel/support/integers.hpp>
 
 namespace seidel::detail {
@@ -13,22 +12,43 @@ template <int groups, int group_size>
 struct Fold {
   static constexpr int lanes = groups * group_size;
 
-  /// Needs no scratch. Consecutive terms of a single group vectorize.
-  template <class Reducer, class Term>
-  KOKKOS_FUNCTION static auto alone(const Reducer& reducer, const Term& term, Index begin, Index end) {
-    auto total = reducer.identity();
-    for (int group = 0; group < groups; ++group) {
-      typename Reducer::value_type lane[group_size];
-      for (auto& value : lane) value = reducer.identity();
-      Index i = begin + group;
+  /// The lanes of one group, in the hands of one thread.
+  template <class Value>
+  struct Group {
+    Value lane[group_size];
+
+    template <class Reducer>
+    KOKKOS_FUNCTION explicit Group(const Reducer& reducer) {
+      for (Value& value : lane) value = reducer.identity();
+    }
+
+    /// Term `first` goes to the group's first lane. With a single group, the loop vectorizes.
+    template <class Reducer, class Term>
+    KOKKOS_FORCEINLINE_FUNCTION void add(const Reducer& reducer, const Term& term, Index first, Index end) {
+      Index i = first;
       for (; i + (lanes - groups) < end; i += lanes) {
         for (int k = 0; k < group_size; ++k) reducer.add(lane[k], term(i + Index{k} * groups));
       }
       for (int k = 0; k < group_size; ++k) {
         if (i + Index{k} * groups < end) reducer.add(lane[k], term(i + Index{k} * groups));
       }
+    }
+
+    template <class Reducer>
+    KOKKOS_FUNCTION void join_into(const Reducer& reducer, Value& total) {
       for (int k = 1; k < group_size; ++k) reducer.join(lane[0], lane[k]);
       reducer.join(total, lane[0]);
+    }
+  };
+
+  /// Needs no scratch.
+  template <class Reducer, class Term>
+  KOKKOS_FUNCTION static auto alone(const Reducer& reducer, const Term& term, Index begin, Index end) {
+    auto total = reducer.identity();
+    for (int g = 0; g < groups; ++g) {
+      Group<typename Reducer::value_type> group(reducer);
+      group.add(reducer, term, begin + g, end);
+      group.join_into(reducer, total);
     }
     return total;
   }
@@ -37,7 +57,6 @@ struct Fold {
   template <class Team, class Reducer, class Term>
   KOKKOS_FUNCTION static auto together(const Team& team, typename Reducer::value_type* scratch,
                                        const Reducer& reducer, const Term& term, Index begin, Index end) {
-    if (groups == 1 && team.team_size() == 1) return alone(reducer, term, begin, end);
     const int thread = team.team_rank();
     for (int lane = thread; lane < lanes; lane += team.team_size()) {
       scratch[lane] = fold_lane(reducer, term, begin + lane, end);
@@ -45,12 +64,14 @@ struct Fold {
     team.team_barrier();
     for (int group = thread; group < groups; group += team.team_size()) {
       auto value = scratch[group];
-      for (int lane = group + groups; lane < lanes; lane += groups) reducer.join(value, scratch[lane]);
+      SEIDEL_UNROLL(group_size)
+      for (int k = 1; k < group_size; ++k) reducer.join(value, scratch[group + k * groups]);
       scratch[group] = value;
     }
     team.team_barrier();
     auto total = reducer.identity();
     if (thread == 0) {
+      SEIDEL_UNROLL(groups)
       for (int group = 0; group < groups; ++group) reducer.join(total, scratch[group]);
     }
     team.team_barrier();
@@ -58,63 +79,37 @@ struct Fold {
   }
 
  private:
-  /// Loads four terms before adding any, to keep them in flight together.
+  /// Loads several terms before adding any, to keep them in flight together.
   template <class Reducer, class Term>
   KOKKOS_FUNCTION static auto fold_lane(const Reducer& reducer, const Term& term, Index i, Index end) {
+    using Loaded = decltype(term(i));
+    constexpr int depth = sizeof(Loaded) <= 24 ? 8 : 4;
     constexpr Index step = lanes;
     auto value = reducer.identity();
-    for (; i + 3 * step < end; i += 4 * step) {
-      const decltype(term(i)) terms[] = {term(i), term(i + step), term(i + 2 * step), term(i + 3 * step)};
-      for (const auto& next : terms) reducer.add(value, next);
+    for (; i + (depth - 1) * step < end; i += depth * step) {
+      Loaded terms[depth];
+      SEIDEL_UNROLL(depth)
+      for (int k = 0; k < depth; ++k) terms[k] = term(i + k * step);
+      SEIDEL_UNROLL(depth)
+      for (int k = 0; k < depth; ++k) reducer.add(value, terms[k]);
     }
-    for (; i < end; i += step) reducer.add(value, term(i));
+    if (i < end) {
+      const auto left = static_cast<int>(smaller(end - i, depth * step));
+      Loaded terms[depth] = {};
+      SEIDEL_UNROLL(depth)
+      for (int k = 0; k < depth; ++k) {
+        if (k * lanes < left) terms[k] = term(i + k * step);
+      }
+      SEIDEL_UNROLL(depth)
+      for (int k = 0; k < depth; ++k) {
+        if (k * lanes < left) reducer.add(value, terms[k]);
+      }
+    }
     return value;
   }
 };
 
 template <class Space>
 using FoldFor = std::conditional_t<is_host_space<Space>, Fold<1, 8>, Fold<16, 16>>;
-
-/// One team for each range. A job has `reducer`, `term(i)`, `range(k)` and `store(k, value)`.
-template <class Space, class Job>
-struct FoldRanges {
-  using Tree = FoldFor<Space>;
-  using Value = typename decltype(Job::reducer)::value_type;
-  static constexpr std::size_t scratch_size = scratch_bytes<Value>(Tree::lanes);
-
-  Job job;
-
-  KOKKOS_FUNCTION void operator()(const launch::Team<Space>& team, launch::Scratch scratch) const {
-    const Kokkos::pair<Index, Index> range = job.range(team.league_rank());
-    if (range.first > range.second) return;
-    auto* lanes = take_scratch<Value>(team, scratch, Tree::lanes);
-    const Value value = Tree::together(team, lanes, job.reducer, job.term, range.first, range.second);
-    if (team.team_rank() == 0) job.store(team.league_rank(), value);
-  }
-
-  KOKKOS_FUNCTION void operator()(const launch::Team<Space>& team) const {
-    const Kokkos::pair<Index, Index> range = job.range(team.league_rank());
-    if (range.first > range.second || team.team_rank() != 0) return;
-    job.store(team.league_rank(), Tree::alone(job.reducer, job.term, range.first, range.second));
-  }
-};
-
-/// Folds and stores `count` ranges, skipping any that ends before it begins. `work` is 0 if not known.
-template <class Space, class Job>
-void fold_ranges(const Space& space, const std::string& label, Index count, Index work, const Job& job) {
-  launch::Request request;
-  request.league_size = count;
-  request.work = work;
-  request.tuned_team_size = reducing_team_size<Space>;
-  request.scratch_per_team = FoldRanges<Space, Job>::scratch_size;
-  launch::parallel_for(space, label, request, FoldRanges<Space, Job>{job});
-}
-
-/// The term that reads an array.
-template <class T>
-struct Load {
-  const T* data;
-  KOKKOS_FUNCTION T operator()(Index i) const { return data[i]; }
-};
 
 }  // namespace seidel::detail

@@ -16,32 +16,28 @@ namespace seidel::detail {
 // One for all memory spaces, since it also guards Kokkos' list of finalize hooks.
 inline std::mutex workspace_mutex;
 
+/// A borrower of zeros must leave zeros.
+enum class Contents { any, zeros };
+
 /// Borrows at least `bytes` bytes. Kernels may still be using them after this object has gone:
 /// only the same host thread, submitting to the same queue, can borrow them next.
 template <class Memory>
-class Workspace {
+class WorkspaceBytes {
  public:
+  WorkspaceBytes() = default;
+
   template <class Space>
-  Workspace(const Space& space, std::size_t bytes) {
-    const Index size = ceil_power_of_two(static_cast<Index>(std::max(bytes, smallest)));
-    const Key key{std::this_thread::get_id(), device_id(space), queue_id(space), size};
-    Pool& pool = the_pool();
-    {
-      const std::lock_guard<std::mutex> lock(workspace_mutex);
-      const auto found = std::find_if(pool.idle.begin(), pool.idle.end(),
-                                      [&](const Buffer& buffer) { return buffer.key == key; });
-      if (found != pool.idle.end()) {
-        held_.splice(held_.begin(), pool.idle, found);
-        return;
-      }
-      if (!pool.freed_at_finalize) Kokkos::push_finalize_hook([] { the_pool().idle.clear(); });
-      pool.freed_at_finalize = true;
-    }
+  WorkspaceBytes(const Space& space, Index bytes, Contents contents) {
+    const Index size = ceil_power_of_two(std::max(bytes, smallest));
+    const Key key{std::this_thread::get_id(), device_id(space), queue_id(space), size, contents};
+    if (borrow(key)) return;
     reserve_scratch(space, 8);
     held_.push_back({key, Bytes(Kokkos::view_alloc(Kokkos::WithoutInitializing, "seidel::workspace"), size)});
+    if (contents == Contents::zeros) Kokkos::deep_copy(space, held_.front().bytes, 0);
   }
 
-  ~Workspace() {
+  ~WorkspaceBytes() {
+    if (held_.empty()) return;
     Pool& pool = the_pool();
     const std::lock_guard<std::mutex> lock(workspace_mutex);
     pool.idle.splice(pool.idle.begin(), held_);
@@ -49,19 +45,15 @@ class Workspace {
     if (pool.idle.size() > capacity) held_.splice(held_.begin(), pool.idle, std::prev(pool.idle.end()));
   }
 
-  Workspace(const Workspace&) = delete;
-  Workspace& operator=(const Workspace&) = delete;
+  WorkspaceBytes(WorkspaceBytes&&) noexcept = default;
 
-  template <class T>
-  T* as() const {
-    return reinterpret_cast<T*>(held_.front().bytes.data());
-  }
+  char* data() const { return held_.empty() ? nullptr : held_.front().bytes.data(); }
 
  private:
-  static constexpr std::size_t smallest = 256;
+  static constexpr Index smallest = 256;
   static constexpr std::size_t capacity = 128;
 
-  using Key = std::tuple<std::thread::id, int, std::uintptr_t, Index>;
+  using Key = std::tuple<std::thread::id, int, std::uintptr_t, Index, Contents>;
   using Bytes = Array<char, Memory>;
 
   struct Buffer {
@@ -80,7 +72,37 @@ class Workspace {
     return pool;
   }
 
+  bool borrow(const Key& key) {
+    Pool& pool = the_pool();
+    const std::lock_guard<std::mutex> lock(workspace_mutex);
+    if (!pool.freed_at_finalize) Kokkos::push_finalize_hook([] { the_pool().idle.clear(); });
+    pool.freed_at_finalize = true;
+    const auto found = std::find_if(pool.idle.begin(), pool.idle.end(),
+                                    [&](const Buffer& buffer) { return buffer.key == key; });
+    if (found != pool.idle.end()) held_.splice(held_.begin(), pool.idle, found);
+    return !held_.empty();
+  }
+
   std::list<Buffer> held_;  // a list of one, so that borrowing and returning allocate no node
 };
+
+/// Room for `count` values that need no construction. A count of 0 borrows nothing.
+template <class T, class Memory>
+class Workspace {
+ public:
+  template <class Space>
+  Workspace(const Space& space, Index count, Contents contents = Contents::any)
+      : bytes_(count == 0 ? WorkspaceBytes<Memory>()
+                          : WorkspaceBytes<Memory>(space, count * static_cast<Index>(sizeof(T)), contents)) {}
+
+  T* data() const { return reinterpret_cast<T*>(bytes_.data()); }
+
+ private:
+  WorkspaceBytes<Memory> bytes_;
+};
+
+/// Where a kernel on `Space` leaves results for the host.
+template <class Space>
+using ResultMemory = std::conditional_t<is_host_space<Space>, Kokkos::HostSpace, PinnedSpace>;
 
 }  // namespace seidel::detail

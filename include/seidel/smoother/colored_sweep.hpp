@@ -42,7 +42,7 @@ SweepVectors<Value, Memory> allocate_sweep_vectors(const Space& space, const Spl
   const auto kept = allocate<Value, Memory>(space, "seidel::GaussSeidel::kept", split.num_rows);
   for_each(
       space, "seidel::GaussSeidel::clear", length(x), KOKKOS_LAMBDA(Index slot) { x(slot) = Value{}; });
-  reserve_scratch(space, is_host_space<Space> ? scratch_bytes<Value>(FoldFor<Space>::lanes) : 8);
+  reserve_scratch(space, is_host_space<Space> ? crew_scratch_bytes(fold_bytes<Space, Value>) : 8);
   return {x, kept};
 }
 

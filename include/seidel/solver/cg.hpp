@@ -32,10 +32,9 @@ class CgCycle {
       const Real curvature = real_part(seidel::dot(space, p_, Ap));
       if (!is_finite(curvature)) return overflowed;
       if (curvature <= 0) return {CycleEnd::breakdown, "the matrix is not positive definite; try GMRES"};
-      add_scaled(space, e, e, rho / curvature, p_);
-      add_scaled(space, r, r, -rho / curvature, Ap);
-
-      const Real estimate = seidel::norm2(space, r);
+      const Real alpha = rho / curvature;
+      const auto [estimate] =
+          seidel::reduce(space, op::axpy(e, alpha, p_), op::axpy(r, -alpha, Ap), op::norm2(r));
       if (!is_finite(estimate)) return overflowed;
       if (estimate * std::numeric_limits<Real>::epsilon() > 1) {
         return {CycleEnd::diverged, "the residual keeps growing; is the matrix Hermitian? If not, try GMRES"};

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <seidel/reduce/inner_products.hpp>
 #include <seidel/solver/least_squares.hpp>
 #include <seidel/solver/refine.hpp>
 #include <vector>
@@ -7,62 +9,99 @@
 namespace seidel {
 namespace detail {
 
-template <class Sys>
+/// w -= V h, or w = V h, as a step of a pass.
+template <class W, class Scalar, bool subtracts>
+struct CombineColumns : TermsOver<W> {
+  Columns<const Scalar> basis;
+  const Scalar* weights;
+
+  KOKKOS_FUNCTION void operator()(Index i, Index /*j*/) const {
+    Scalar sum = 0;
+    SEIDEL_UNROLL(4)
+    for (Index k = 0; k < basis.count; ++k) sum += weights[k] * basis(i, k);
+    this->x(i, 0) = subtracts ? this->x(i, 0) - sum : sum;
+  }
+};
+
+template <class Space, class Sys>
 class GmresCycle {
  public:
   using Scalar = typename Sys::Scalar;
   using Vector = typename Sys::Vector;
+  using Memory = typename Vector::memory_space;
 
-  GmresCycle(const Sys& system, int restart) : system_(system), restart_(static_cast<std::size_t>(restart)) {}
+  GmresCycle(const Sys& system, Index restart)
+      : system_(system),
+        restart_(restart),
+        basis_(Kokkos::view_alloc(system.space, Kokkos::WithoutInitializing, "seidel::gmres::basis"),
+               system.A.num_rows, restart),
+        v_(system.new_vector("seidel::gmres::v")),
+        weights_(allocate<Scalar, Memory>(system.space, "seidel::gmres::weights", 2 * restart)) {}
 
-  CycleResult operator()(const Vector& e, const Vector& r, const Cycle& cycle) {
-    const auto& space = system_.space;
+  CycleResult operator()(const Vector& e, const Vector& r, const Cycle& cycle) const {
+    const Space& space = system_.space;
     HessenbergLeastSquares<Scalar> least_squares;
-    copy(space, basis(0), r);
-    const CycleResult end = extend_basis(least_squares, e, cycle);
-
-    const std::vector<Scalar> y = least_squares.solution();
-    set_zero(space, r);
-    for (std::size_t j = 0; j < y.size(); ++j) add_scaled(space, r, r, y[j], basis(j));
+    const CycleResult end = extend_basis(least_squares, r, e, cycle);
+    const auto y = to_device<Memory>(space, "seidel::gmres::y", least_squares.solution());
+    seidel::reduce(space, combine<false>(r, y.data(), length(y)));
     system_.precondition(e, r);
+    fence(space, "seidel::gmres");  // y must outlive its reader
     return end;
   }
 
  private:
-  /// The Arnoldi process, with modified Gram-Schmidt. `z` is workspace.
-  CycleResult extend_basis(HessenbergLeastSquares<Scalar>& least_squares, const Vector& z,
-                           const Cycle& cycle) {
-    const auto& space = system_.space;
-    for (std::size_t j = 0; j < restart_; ++j) {
-      const Vector w = basis(j + 1);
-      system_.precondition(z, basis(j));
+  /// The Arnoldi process from the unit vector w. `z` is workspace.
+  CycleResult extend_basis(HessenbergLeastSquares<Scalar>& least_squares, const Vector& w, const Vector& z,
+                           const Cycle& cycle) const {
+    const Space& space = system_.space;
+    typename Sys::Real w_norm = 1;
+    for (Index j = 0; j < restart_; ++j) {
+      divide(space, v_, w, w_norm);
+      copy(space, Kokkos::subview(basis_, Kokkos::ALL, j), v_);
+      system_.precondition(z, v_);
       seidel::spmv(space, w, system_.A, z);
-      std::vector<Scalar> h(j + 2);
-      for (std::size_t i = 0; i <= j; ++i) {
-        h[i] = seidel::dot(space, basis(i), w);
-        add_scaled(space, w, w, Scalar(-h[i]), basis(i));
-      }
-      const auto w_norm = seidel::norm2(space, w);
+      std::vector<Scalar> h = orthogonalize(w, j + 1);
+      w_norm = real_part(h.back());
       if (!is_finite(w_norm)) return overflowed;
-      h[j + 1] = w_norm;
       if (!least_squares.add_column(std::move(h))) {
         return {CycleEnd::breakdown, "the preconditioned matrix is singular to working precision"};
       }
       if (const auto end = cycle.step(least_squares.residual())) return *end;
-      divide(space, w, w, w_norm);
     }
     return {CycleEnd::ran_out};
   }
 
-  /// Allocated on first use, since many solves end early in their first cycle.
-  Vector basis(std::size_t j) {
-    if (j == basis_.size()) basis_.push_back(system_.new_vector("seidel::gmres::basis"));
-    return basis_[j];
+  /// Classical Gram-Schmidt twice, which keeps the basis orthogonal to rounding in four passes over it.
+  /// Returns w's coefficients, and then the norm of what is left.
+  std::vector<Scalar> orthogonalize(const Vector& w, Index count) const {
+    const Space& space = system_.space;
+    const auto part = [&](Index begin, Index end) {
+      return Kokkos::subview(weights_, Kokkos::make_pair(begin, end));
+    };
+    const auto basis = Kokkos::subview(basis_, Kokkos::ALL, Kokkos::make_pair(Index{0}, count));
+    seidel::inner_products(space, part(0, count), basis, w);
+    seidel::reduce(space, combine<true>(w, weights_.data(), count));
+    seidel::inner_products(space, part(count, 2 * count), basis, w);
+    const auto [left] = seidel::reduce(space, combine<true>(w, weights_.data() + count, count), op::norm2(w));
+
+    const auto both = to_host(space, part(0, 2 * count));
+    std::vector<Scalar> h(count + 1, left);
+    for (Index k = 0; k < count; ++k) h[k] = both(k) + both(count + k);
+    return h;
+  }
+
+  template <bool subtracts>
+  auto combine(const Vector& w, const Scalar* weights, Index count) const {
+    using W = Operand<Vector, Scalar>;
+    return Update<CombineColumns<W, Scalar, subtracts>>{
+        {{W(w)}, columns_of<const Scalar, Space>(basis_).batch(0, count), weights}};
   }
 
   const Sys& system_;
-  std::size_t restart_;
-  std::vector<Vector> basis_;
+  Index restart_;
+  Kokkos::View<Scalar**, Kokkos::LayoutLeft, Memory> basis_;
+  Vector v_;  // the newest column, in the type that preconditioners are promised
+  Vector weights_;
 };
 
 }  // namespace detail
@@ -77,8 +116,11 @@ SolveResult gmres(const Space& space, const X& x, const Matrix& matrix, const B&
   const auto A = detail::accept_matrix<Space>(call, matrix);
   detail::check_solve_call(call, space, x, A, b, options);
   const detail::System<Space, detail::csr_t<Matrix>, Preconditioner> system{space, A, preconditioner};
+  // A cycle can use no more vectors than there are iterations or dimensions.
+  const auto restart = std::min<detail::Index>(
+      {options.restart > 0 ? options.restart : 50, options.max_iterations, A.num_rows});
   return detail::refine(call, system, x, b, options,
-                        detail::GmresCycle(system, options.restart > 0 ? options.restart : 50));
+                        detail::GmresCycle<Space, decltype(system)>(system, restart));
 }
 
 }  // namespace seidel

@@ -1,8 +1,7 @@
 #pragma once
 
 #include <limits>
-#include <seidel/reduce/dot.hpp>
-#include <seidel/reduce/norm2.hpp>
+#include <seidel/reduce/vectors.hpp>
 #include <seidel/solver/vector_updates.hpp>
 #include <seidel/sparse/spmv.hpp>
 #include <utility>
@@ -52,9 +51,9 @@ struct System {
 
   /// The norm of u |A| |x|, for the unit roundoff u: the size of the rounding errors in b - A x.
   Real residual_noise(const Vector& workspace, const Vector& x) const {
-    reduce_segments(space, "seidel::solver::residual_noise", A.row_map, length(A.entries), Sum<Real>{},
-                    Magnitude<EntryTimesX<Matrix>>{{A.entries, A.values, columns_of<const Scalar, Space>(x)}},
-                    StoreRow<Scalar>{columns_of<Scalar, Space>(workspace)});
+    store_segments(space, "seidel::solver::residual_noise", A.row_map, length(A.entries), Sum<Real>{},
+                   Magnitude<EntryTimesX<Matrix>>{{A.entries, A.values, columns_of<const Scalar, Space>(x)}},
+                   StoreRow<Scalar>{columns_of<Scalar, Space>(workspace)});
     return std::numeric_limits<Real>::epsilon() / 2 * seidel::norm2(space, workspace);
   }
 };

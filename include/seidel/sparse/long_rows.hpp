@@ -5,7 +5,7 @@
 
 #include <algorithm>
 #include <cmath>
-#include <seidel/reduce/fold.hpp>
+#include <seidel/reduce/crew.hpp>
 #include <seidel/sparse/host_pattern.hpp>
 #include <seidel/support/loops.hpp>
 #include <vector>
@@ -135,28 +135,24 @@ void fill_long_rows(const Space& space, const Long& long_rows, const Values& inp
       KOKKOS_LAMBDA(Index k) { values(k) = input(sources(k)); });
 }
 
-template <class Long, class X>
+template <class Space, class Long, class X>
 struct MultiplyPieces {
   using Value = typename X::value_type;
+  static constexpr std::size_t scratch_size = fold_bytes<Space, Value>;
 
-  struct Term {
-    decltype(Long::columns) columns;
-    decltype(Long::values) values;
-    X x;
-    KOKKOS_FUNCTION Value operator()(Index k) const { return values(k) * x(columns(k)); }
-  };
-
-  Sum<Value> reducer;
-  Term term;
   decltype(Long::piece_begin) piece_begin;
+  decltype(Long::columns) columns;
+  decltype(Long::values) values;
+  X x;
   Index first_piece;
   Index first_slot;
 
-  KOKKOS_FUNCTION Kokkos::pair<Index, Index> range(Index i) const {
-    return {piece_begin(first_piece + i), piece_begin(first_piece + i + 1)};
-  }
-  KOKKOS_FUNCTION void store(Index i, const Value& product) const {
-    term.x(first_slot + first_piece + i) = product;
+  template <class Crew>
+  KOKKOS_FUNCTION void operator()(const Crew& crew, Index rank) const {
+    const Index piece = first_piece + rank;
+    const auto term = [&](Index k) { return values(k) * x(columns(k)); };
+    const Value product = crew.fold(Sum<Value>{}, term, piece_begin(piece), piece_begin(piece + 1));
+    if (crew.leads()) x(first_slot + piece) = product;
   }
 };
 
@@ -165,12 +161,9 @@ void multiply_pieces(const Space& space, const Long& long_rows, Kokkos::pair<Ind
                      const X& x) {
   static const std::string label = "seidel::LongRows::multiply";
   if (pieces.first == pieces.second) return;
-  const MultiplyPieces<Long, X> job{{},
-                                    {long_rows.columns, long_rows.values, x},
-                                    long_rows.piece_begin,
-                                    pieces.first,
-                                    long_rows.first_slot};
-  fold_ranges(space, label, pieces.second - pieces.first, 0, job);
+  launch_crews(space, label, pieces.second - pieces.first, 0,
+               MultiplyPieces<Space, Long, X>{long_rows.piece_begin, long_rows.columns, long_rows.values, x,
+                                              pieces.first, long_rows.first_slot});
 }
 
 }  // namespace seidel::detail

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <seidel/reduce/segments.hpp>
+#include <seidel/reduce/shares.hpp>
 #include <seidel/sparse/csr.hpp>
 #include <seidel/support/columns.hpp>
 
@@ -38,9 +38,9 @@ void spmv(const Space& space, const Y& y, const Matrix& matrix, const X& x) {
   detail::require_rows(call, "x", input, A.num_cols, "columns");
   detail::require_output_for(call, "y", output, "x", input);
   for (detail::Index j = 0; j < input.count; ++j) {
-    detail::reduce_segments(space, call, A.row_map, detail::length(A.entries), detail::Sum<Scalar>{},
-                            detail::EntryTimesX<Csr>{A.entries, A.values, input.batch(j, 1)},
-                            detail::StoreRow<Scalar>{output.batch(j, 1)});
+    detail::store_segments(space, call, A.row_map, detail::length(A.entries), detail::Sum<Scalar>{},
+                           detail::EntryTimesX<Csr>{A.entries, A.values, input.batch(j, 1)},
+                           detail::StoreRow<Scalar>{output.batch(j, 1)});
   }
 }
 

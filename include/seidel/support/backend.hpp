@@ -42,7 +42,33 @@ std::uintptr_t queue_id(const Space& space) {
   return space.impl_instance_id();
 }
 
+/// Whether a kernel has finished when its launch returns.
+template <class Space>
+inline constexpr bool is_synchronous = false;
+#ifdef KOKKOS_ENABLE_OPENMP
+template <>
+inline constexpr bool is_synchronous<Kokkos::OpenMP> = true;
+#endif
+#ifdef KOKKOS_ENABLE_SERIAL
+template <>
+inline constexpr bool is_synchronous<Kokkos::Serial> = true;
+#endif
+
+/// Whether the host can watch pinned memory for a running kernel's `signal_host`.
+template <class Space>
+inline constexpr bool can_signal_host = false;
+
+/// Sets the flag, after all that this thread has written or seen.
+KOKKOS_INLINE_FUNCTION void signal_host(volatile int* flag) {
+#ifdef __CUDA_ARCH__
+  __threadfence_system();
+#endif
+  *flag = 1;
+}
+
 #ifdef KOKKOS_ENABLE_CUDA
+template <>
+inline constexpr bool can_signal_host<Kokkos::Cuda> = true;
 inline int device_id(const Kokkos::Cuda& space) { return space.cuda_device(); }
 inline std::uintptr_t queue_id(const Kokkos::Cuda& space) {
   return reinterpret_cast<std::uintptr_t>(space.cuda_stream());

@@ -23,9 +23,12 @@ KOKKOS_INLINE_FUNCTION constexpr Index divide_up(Index a, Index b) { return (a +
 
 /// The least k with 2^k >= n, at most 62.
 constexpr int ceil_log2(Index n) {
+  if (n <= 1) return 0;
   int k = 0;
-  while (k < 62 && (Index{1} << k) < n) ++k;
-  return k;
+  for (int step = 32; step > 0; step /= 2) {
+    if ((n - 1) >> (k + step) != 0) k += step;
+  }
+  return k < 62 ? k + 1 : 62;
 }
 
 constexpr Index ceil_power_of_two(Index n) { return Index{1} << ceil_log2(n); }

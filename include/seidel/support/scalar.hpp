@@ -46,26 +46,44 @@ KOKKOS_FUNCTION real_t<Scalar> real_part(const Scalar& x) {
   }
 }
 
-template <class Scalar>
-KOKKOS_FUNCTION real_t<Scalar> magnitude(const Scalar& x) {
-  if constexpr (is_complex<Scalar>) {
-    return math::hypot(x.real(), x.imag());
-  } else {
-    return math::fabs(x);
-  }
+template <class Real>
+using bits_t = std::conditional_t<sizeof(Real) == 4, std::uint32_t, std::uint64_t>;
+
+template <class To, class From>
+KOKKOS_FUNCTION To bit_cast(const From& from) {
+  static_assert(sizeof(To) == sizeof(From));
+  To to;
+  memcpy(&to, &from, sizeof(To));
+  return to;
 }
 
-/// Reads the exponent's bits, because -ffast-math folds std::isfinite to true.
+template <class Real>
+inline constexpr auto infinity_bits = static_cast<bits_t<Real>>(sizeof(Real) == 4 ? 0x7f800000
+                                                                                  : 0x7ff0000000000000);
+
+// These two read bits, because -ffast-math folds std::isfinite and std::isnan to constants.
 template <class Scalar>
 KOKKOS_FUNCTION bool is_finite(const Scalar& x) {
   if constexpr (is_complex<Scalar>) {
     return is_finite(x.real()) && is_finite(x.imag());
   } else {
-    using Bits = std::conditional_t<sizeof(Scalar) == 4, std::uint32_t, std::uint64_t>;
-    constexpr auto exponent = static_cast<Bits>(sizeof(Scalar) == 4 ? 0x7f800000 : 0x7ff0000000000000);
-    Bits bits = 0;
-    memcpy(&bits, &x, sizeof(bits));
-    return (bits & exponent) != exponent;
+    return (bit_cast<bits_t<Scalar>>(x) & infinity_bits<Scalar>) != infinity_bits<Scalar>;
+  }
+}
+
+template <class Real>
+KOKKOS_FUNCTION bool is_nan(Real x) {
+  return bit_cast<bits_t<Real>>(x) << 1 > infinity_bits<Real> << 1;
+}
+
+/// NaN if either part is, even beside an infinity.
+template <class Scalar>
+KOKKOS_FUNCTION real_t<Scalar> magnitude(const Scalar& x) {
+  if constexpr (is_complex<Scalar>) {
+    if (is_nan(x.real()) || is_nan(x.imag())) return x.real() + x.imag();
+    return math::hypot(x.real(), x.imag());
+  } else {
+    return math::fabs(x);
   }
 }
 

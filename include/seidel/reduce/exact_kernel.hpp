@@ -1,0 +1,165 @@
+// Each team adds one block of terms to one of a few accumulators; the last to finish merges those.
+#pragma once
+
+#include <algorithm>
+#include <seidel/reduce/crew.hpp>
+#include <seidel/reduce/exact_bins.hpp>
+#include <seidel/reduce/exact_window.hpp>
+#include <seidel/reduce/terms.hpp>
+#include <seidel/reduce/workspace.hpp>
+#include <string>
+
+namespace seidel::detail::exact {
+
+template <class Scalar>
+inline constexpr int parts_of = is_complex<Scalar> ? 2 : 1;
+
+using Factors = detail::Factors<double>;
+
+/// The real terms of a sum. A complex column is two real ones.
+template <class X>
+struct Summands {
+  using Scalar = typename X::scalar_type;
+  static constexpr bool multiplies = false;
+  X x;
+
+  Extents extents() const { return {x.columns.rows, x.columns.count * parts_of<Scalar>}; }
+
+  KOKKOS_FUNCTION Factors operator()(Index i, Index j) const {
+    if constexpr (is_complex<Scalar>) {
+      return {j % 2 == 0 ? x(i, j / 2).real() : x(i, j / 2).imag(), 1};
+    } else {
+      return {x(i, j), 1};
+    }
+  }
+};
+
+/// The real terms of a dot. Each part of conj(x) * y has two products for each row.
+template <class X, class Y>
+struct Products {
+  using Scalar = typename X::scalar_type;
+  static constexpr bool multiplies = true;
+  X x;
+  Y y;
+
+  Extents extents() const { return {x.columns.rows * parts_of<Scalar>, x.columns.count * parts_of<Scalar>}; }
+
+  KOKKOS_FUNCTION Factors operator()(Index i, Index j) const {
+    if constexpr (is_complex<Scalar>) {
+      const Scalar a = x(i / 2, j / 2);
+      const Scalar b = y(i / 2, j / 2);
+      if (j % 2 == 0) return i % 2 == 0 ? Factors{a.real(), b.real()} : Factors{a.imag(), b.imag()};
+      return i % 2 == 0 ? Factors{a.real(), b.imag()} : Factors{-a.imag(), b.real()};
+    } else {
+      return {x(i, j), y(i, j)};
+    }
+  }
+};
+
+/// Where each real column's sum goes: its words, or else its rounded value.
+template <class Scalar>
+struct Output {
+  Word* sums;
+  Columns<Scalar> rounded;
+
+  /// Destroys the sum.
+  KOKKOS_FUNCTION void store(Index j, Word* sum) const {
+    if (sums != nullptr) {
+      for (int w = 0; w < words; ++w) sums[j * words + w] = sum[w];
+    } else {
+      auto* const parts = reinterpret_cast<real_t<Scalar>*>(&rounded(j / parts_of<Scalar>));
+      parts[j % parts_of<Scalar>] = round<real_t<Scalar>>(sum);
+    }
+  }
+};
+
+template <class Space, class Terms>
+struct AddBlocks {
+  static constexpr std::size_t scratch_size = 0;
+
+  Terms terms;
+  Output<typename Terms::Scalar> output;
+  Index rows;
+  Index block_size;
+  Index blocks;
+  Index first_column;
+  int columns;
+  int accumulators;  // for each column, with one more for their total
+  Word* zeros;
+  int* arrivals;
+
+  template <class Crew>
+  KOKKOS_FUNCTION void operator()(const Crew& crew, Index rank) const {
+    const int column = static_cast<int>(rank) % columns;
+    const Index block = static_cast<int>(rank) / columns;
+    Word* const sums = zeros + Index{column} * (accumulators + 1) * words;
+    using Local = std::conditional_t<is_host_space<Space> && !Crew::is_team, Bins<Terms::multiplies>,
+                                     Window<Terms::multiplies>>;
+    Local local(SharedSum{sums + block % accumulators * words});
+    add_terms(local, first_column + column, block * block_size + crew.rank(),
+              smaller(rows, (block + 1) * block_size), crew.size());
+    Kokkos::memory_fence();
+    crew.sync();
+    if (crew.agree(crew.leads() && is_last_to_arrive(arrivals + column, blocks)))
+      finish(crew, first_column + column, sums);
+  }
+
+  template <class Local>
+  KOKKOS_FUNCTION void add_terms(Local& local, Index j, Index i, Index end, Index step) const {
+    const Terms read = terms;  // a copy, which no store to `local` can be feared to change
+    while (i < end) {
+      const Index stop = smaller(end, i + Local::capacity * step);
+      // A GPU loads four terms before adding any, to keep them in flight together.
+      for (; !is_host_space<Space> && i + 3 * step < stop; i += 4 * step) {
+        const Factors next[] = {read(i, j), read(i + step, j), read(i + 2 * step, j), read(i + 3 * step, j)};
+        SEIDEL_UNROLL(4)
+        for (const Factors& term : next) local.add(term.x, term.y);
+      }
+      for (; i < stop; i += step) {
+        const Factors term = read(i, j);
+        local.add(term.x, term.y);
+      }
+      local.flush();
+    }
+  }
+
+  template <class Crew>
+  KOKKOS_FUNCTION void finish(const Crew& crew, Index j, Word* sums) const {
+    const int size = accumulators * words;
+    Word* const total = sums + size;
+    for (int w = crew.rank(); w < words; w += crew.size()) {
+      Word word = 0;
+      for (int first = 0; first < size; first += words) word += carried(sums + first, w);
+      total[w] = word;
+    }
+    crew.sync();
+    if (crew.leads()) output.store(j, total);
+    crew.sync();
+    for (int k = crew.rank(); k < size + words; k += crew.size()) sums[k] = 0;
+  }
+};
+
+/// Does not wait.
+template <class Space, class Terms>
+void add_exactly(const Space& space, const std::string& label, const Terms& terms,
+                 const Output<typename Terms::Scalar>& output) {
+  using Memory = typename Space::memory_space;
+  const Extents extents = terms.extents();
+  const Index block_size = std::clamp<Index>(ceil_power_of_two(extents.rows / 512), 4096, 65536);
+  const Index blocks = larger<Index>(1, divide_up(extents.rows, block_size));
+  // More accumulators mean fewer atomics on one word, and room for more terms: 2^37 with all 64.
+  const Index accumulators = smaller<Index>(divide_up(blocks, 4), 64);
+  const Index batch = smaller<Index>(extents.columns, 64);
+
+  const Workspace<Word, Memory> zeros(space, batch * (accumulators + 1) * words, Contents::zeros);
+  const Workspace<int, Memory> arrivals(space, batch, Contents::zeros);
+  for (Index first = 0; first < extents.columns; first += batch) {
+    const Index columns = smaller(batch, extents.columns - first);
+    launch_crews(space, label, blocks * columns, extents.rows * columns,
+                 AddBlocks<Space, Terms>{terms, output, extents.rows, block_size, blocks, first,
+                                         static_cast<int>(columns), static_cast<int>(accumulators),
+                                         zeros.data(), arrivals.data()});
+  }
+}
+
+}  // namespace seidel::detail::exact

@@ -1,0 +1,197 @@
+// Reduces each segment of a CRS-style range, balanced whatever the segments' lengths.
+//
+// Segments and their terms are laid on one line of units, each segment's own unit before those of
+// its terms, and every team gets an equal share of the line. A short segment belongs to the team
+// that holds its own unit, and is added in order. A long one is folded by each team that it
+// crosses, and the last of them to finish joins the parts, in order.
+#pragma once
+
+#include <algorithm>
+#include <seidel/reduce/crew.hpp>
+#include <seidel/reduce/reducers.hpp>
+#include <seidel/reduce/workspace.hpp>
+#include <string>
+
+namespace seidel::detail {
+
+struct Shares {
+  Index units;
+  Index size;
+  Index count;
+
+  Shares(Index segments, Index terms)
+      : units(segments + terms),
+        size(std::clamp<Index>(ceil_power_of_two(units / 1024), 2048, 16384)),
+        count(segments > 0 ? divide_up(units, size) : 0) {}
+};
+
+/// A sink takes each segment's value. This one hands it to `store(s, value)`, and keeps no state.
+template <class Store>
+struct StoreEach {
+  struct State {};
+  Store store;
+
+  KOKKOS_FUNCTION State open() const { return {}; }
+
+  template <class Value>
+  KOKKOS_FUNCTION void put(State& /*state*/, Index s, const Value& value) const {
+    store(s, value);
+  }
+
+  /// For a segment that runs on past the end of share `owner`. Any team may be the one to call this.
+  template <class Value>
+  KOKKOS_FUNCTION void put_crossing(Index /*owner*/, Index s, const Value& value) const {
+    store(s, value);
+  }
+
+  template <class Crew>
+  KOKKOS_FUNCTION void close(const Crew& /*crew*/, State /*state*/, Index /*share*/,
+                             bool /*has_crossing*/) const {}
+};
+
+template <class Space, class Offsets, class Reducer, class Term, class Sink>
+struct ReduceShares {
+  using Value = typename Reducer::value_type;
+  using State = typename Sink::State;
+  using Staged = decltype(std::declval<Term>()(0));
+
+  static constexpr Index longest_short = 512;
+  static constexpr Index stage_size = larger<Index>(1, (is_host_space<Space> ? 512 : 16384) / sizeof(Staged));
+  static constexpr std::size_t scratch_size =
+      larger(stage_size * sizeof(Staged), larger(fold_bytes<Space, Value>, fold_bytes<Space, State>));
+
+  Offsets offsets;
+  Index share_size;
+  Reducer reducer;
+  Term term;
+  Sink sink;
+  Value* parts;   // two for each share: of a segment that comes in, and of one that goes on
+  int* arrivals;  // for each share, of the teams that the segment which goes on crosses
+
+  template <class Crew>
+  KOKKOS_FUNCTION void operator()(const Crew& crew, Index share) const {
+    const Index last = first_segment(share + 1);
+    Index s = first_segment(share);
+    const bool has_crossing = s < last && is_long(last - 1) && last_share(last - 1) > share;
+    State state = sink.open();
+    if (s > 0 && is_long(s - 1) && last_share(s - 1) >= share) reduce_long(crew, state, share, s - 1);
+    while (s < last) {
+      s = reduce_short(crew, state, s, last);
+      if (s < last && is_long(s)) reduce_long(crew, state, share, s++);
+    }
+    sink.close(crew, state, share, has_crossing);
+  }
+
+  KOKKOS_FUNCTION Index start(Index s) const { return static_cast<Index>(offsets(s)); }
+  KOKKOS_FUNCTION bool is_long(Index s) const { return start(s + 1) - start(s) > longest_short; }
+  KOKKOS_FUNCTION Index own_unit(Index s) const { return start(s) - start(0) + s; }
+  KOKKOS_FUNCTION Index last_share(Index s) const { return (own_unit(s + 1) - 1) / share_size; }
+
+  KOKKOS_FUNCTION Index first_segment(Index share) const {
+    const Index target = share * share_size + start(0);
+    return first_where(0, length(offsets) - 1, [&](Index s) { return start(s) + s >= target; });
+  }
+
+  /// Folds the terms of segment s that lie in this share.
+  template <class Crew>
+  KOKKOS_FUNCTION void reduce_long(const Crew& crew, State& state, Index share, Index s) const {
+    const Index share_begin = share * share_size + start(0) - s - 1;
+    Value value = crew.fold(reducer, term, larger(start(s), share_begin),
+                            smaller(start(s + 1), share_begin + share_size));
+    const Index owner = own_unit(s) / share_size;
+    const Index crossed = last_share(s) - owner + 1;
+    if (crossed == 1) {
+      if (crew.leads()) sink.put(state, s, value);
+      return;
+    }
+    if (crew.leads()) parts[2 * share + (share == owner ? 1 : 0)] = value;
+    if (!crew.agree(crew.leads() && is_last_to_arrive(arrivals + owner, crossed))) return;
+    const auto part = [&](Index k) { return parts[2 * (owner + k) + (k == 0 ? 1 : 0)]; };
+    value = crew.fold(Joiner<Reducer>{reducer}, part, 0, crossed);
+    if (crew.leads()) sink.put_crossing(owner, s, value);
+  }
+
+  /// Reduces some of the short segments from s on, and returns the next segment.
+  KOKKOS_FUNCTION Index reduce_short(const OneThread<Space>& /*crew*/, State& state, Index s,
+                                     Index last) const {
+    for (; s < last && !is_long(s); ++s) {
+      Value value = reducer.identity();
+      for (Index k = start(s), end = start(s + 1); k < end; ++k) reducer.add(value, term(k));
+      sink.put(state, s, value);
+    }
+    return s;
+  }
+
+  /// The team reads the terms side by side into scratch; then each thread adds up one segment.
+  KOKKOS_FUNCTION Index reduce_short(const WholeTeam<Space>& crew, State& state, Index begin,
+                                     Index last) const {
+    const auto& team = crew.team;
+    auto* const stage = static_cast<Staged*>(crew.scratch);
+    const Index end = first_long(team, begin, smaller(last, begin + team.team_size()));
+    const auto s = smaller<Index>(begin + team.team_rank(), end);
+    const Index mine_begin = start(s);
+    const Index mine_end = start(smaller(s + 1, end));
+    const Index terms_end = start(end);
+    Value value = reducer.identity();
+    for (Index base = start(begin); base < terms_end; base += stage_size) {
+      const auto count = static_cast<int>(smaller(Index{stage_size}, terms_end - base));
+      stage_terms(team, stage, base, count);
+      team.team_barrier();
+      const auto from = static_cast<int>(larger<Index>(mine_begin - base, 0));
+      const auto to = static_cast<int>(smaller<Index>(mine_end - base, count));
+      for (int i = from; i < to; ++i) reducer.add(value, stage[i]);
+      team.team_barrier();
+    }
+    if (s < end) sink.put(state, s, value);
+    return end;
+  }
+
+  /// The first long segment in [begin, end), or end.
+  KOKKOS_FUNCTION Index first_long(const launch::Team<Space>& team, Index begin, Index end) const {
+    const auto count = static_cast<int>(end - begin);
+    int first = count;
+    Kokkos::parallel_reduce(
+        Kokkos::TeamThreadRange(team, count),
+        [&](int i, int& least) {
+          if (i < least && is_long(begin + i)) least = i;
+        },
+        Kokkos::Min<int>(first));
+    return begin + smaller(first, count);
+  }
+
+  /// Loads four terms before storing any, to keep them in flight together.
+  KOKKOS_FUNCTION void stage_terms(const launch::Team<Space>& team, Staged* stage, Index base,
+                                   int count) const {
+    const int step = team.team_size();
+    int i = team.team_rank();
+    for (; i + 3 * step < count; i += 4 * step) {
+      const Index k = base + i;
+      const Staged terms[] = {term(k), term(k + step), term(k + Index{2} * step), term(k + Index{3} * step)};
+      for (int j = 0; j < 4; ++j) stage[i + j * step] = terms[j];
+    }
+    for (; i < count; i += step) stage[i] = term(base + i);
+  }
+};
+
+/// `offsets` must not decrease, nor span more terms than `shares` was made for. Does not wait.
+template <class Space, class Offsets, class Reducer, class Term, class Sink>
+void reduce_shares(const Space& space, const std::string& label, const Offsets& offsets, const Shares& shares,
+                   const Reducer& reducer, const Term& term, const Sink& sink) {
+  using Memory = typename Space::memory_space;
+  if (shares.count == 0) return;
+  const Workspace<typename Reducer::value_type, Memory> parts(space, 2 * shares.count);
+  const Workspace<int, Memory> arrivals(space, shares.count, Contents::zeros);
+  launch_crews(space, label, shares.count, shares.units,
+               ReduceShares<Space, Offsets, Reducer, Term, Sink>{offsets, shares.size, reducer, term, sink,
+                                                                 parts.data(), arrivals.data()});
+}
+
+/// Calls store(s, value) for each segment.
+template <class Space, class Offsets, class Reducer, class Term, class Store>
+void store_segments(const Space& space, const std::string& label, const Offsets& offsets, Index terms,
+                    const Reducer& reducer, const Term& term, const Store& store) {
+  reduce_shares(space, label, offsets, Shares(length(offsets) - 1, terms), reducer, term,
+                StoreEach<Store>{store});
+}
+
+}  // namespace seidel::detail
