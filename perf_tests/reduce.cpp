@@ -38,9 +38,18 @@ void require_results(const std::vector<ReductionPeer>& contenders, double expect
 
 void compare_with_peers(const std::string& title, std::vector<ReductionPeer> peers,
                         const std::function<double()>& ours, double expected, double scale) {
-  peers.push_back({"Seidel", ours});
+  const std::size_t count = peers.size();
+  peers.push_back({count > 0 ? "Seidel" : "Seidel (no peer)", ours});
+  // On CUDA, Seidel returns when its result has arrived, a little before a fence would.
+  if (!runs_on_host) {
+    peers.push_back({"Seidel, and then a fence", [&] {
+                       const double result = ours();
+                       Space().fence();
+                       return result;
+                     }});
+  }
   require_results(peers, expected, scale);
-  compare(title, peers, peers.size() - 1);
+  compare(title, peers, count);
 }
 
 void measure_vectors(std::int64_t n) {
@@ -64,17 +73,20 @@ void measure_vectors(std::int64_t n) {
                               return d + a + b;
                             }};
   require_results({fused}, xy + x_norm + y_norm, x_norm);
-  compare("dot",
-          {{"default", dot},
-           fused,
-           {"exact", [&] { return seidel::exact_dot(space, x, y).value(); }},
-           {"exact, x spans 100 bits", [&] { return seidel::exact_dot(space, wide, y).value(); }}},
-          1);
+  const char* const spans = "exact, x spans 100 bits";
+  const ReductionPeer wide_dot{spans, [&] { return seidel::exact_dot(space, wide, y).value(); }};
+  const ReductionPeer wide_sum{spans, [&] { return seidel::exact_sum(space, wide).value(); }};
+  require_results({wide_dot}, seidel::dot(space, wide, y), seidel::norm2(space, wide));
+  require_results({wide_sum}, seidel::sum(space, wide), seidel::norm2(space, wide));
+  compare(
+      "dot",
+      {{"default", dot}, fused, {"exact", [&] { return seidel::exact_dot(space, x, y).value(); }}, wide_dot},
+      1);
 
   std::vector<ReductionPeer> sums{{"default", [&] { return seidel::sum(space, x); }},
                                   {"exact", [&] { return seidel::exact_sum(space, x).value(); }}};
   require_results(sums, sums[1].run(), x_norm);
-  sums.push_back({"exact, x spans 100 bits", [&] { return seidel::exact_sum(space, wide).value(); }});
+  sums.push_back(wide_sum);
   compare("sum", sums, 1);
 }
 

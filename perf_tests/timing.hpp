@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <functional>
+#include <numeric>
+#include <random>
 #include <vector>
 #include "types.hpp"
 
@@ -20,10 +22,15 @@ double milliseconds(const Work& work) {
 inline std::vector<double> median_milliseconds_in_turns(const std::vector<std::function<void()>>& runs) {
   for (const auto& run : runs) run();
   std::vector<std::vector<double>> times(runs.size());
+  std::vector<std::size_t> order(runs.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::mt19937 random(1);
   const Kokkos::Timer total;
   for (int turn = 0; turn < 11 || (turn < 1001 && total.seconds() < 0.2 * static_cast<double>(runs.size()));
        ++turn) {
-    for (std::size_t k = 0; k < runs.size(); ++k) {
+    // What ran last decides what is in the cache, so each turn has its own order.
+    std::shuffle(order.begin(), order.end(), random);
+    for (const std::size_t k : order) {
       Space().fence();
       const Kokkos::Timer timer;
       runs[k]();

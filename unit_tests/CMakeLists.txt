@@ -17,6 +17,7 @@ add_executable(
   reduce/multivectors_test.cpp
   reduce/reduce_test.cpp
   reduce/segments_test.cpp
+  reduce/thread_count_test.cpp
   reduce/vectors_test.cpp
   sparse/residual_norm_test.cpp
   sparse/spmv_test.cpp

@@ -125,6 +125,9 @@ TEST(InnerProducts, RefuseWrongShapes) {
   };
   EXPECT_TRUE(refuses(call(6, 3), {"X has 5 rows", "Y has 6"}));
   EXPECT_TRUE(refuses(call(5, 2), {"2 by 2", "2 by 3"}));
+  const Right<> square("square", 2, 2);
+  EXPECT_TRUE(
+      refuses([&] { seidel::inner_products(Space(), square, Left<>("x", 2, 2), square); }, {"overlaps"}));
 }
 
 }  // namespace multivectors_test

@@ -59,11 +59,24 @@ TEST(Reduce, UpdatesOnlyOnceWhenANormNeedsASecondLook) {
   EXPECT_DOUBLE_EQ(norm, 5e200);
 }
 
+TEST(Reduce, AStepBeforeAnUpdateSeesTheOldValuesEvenBesideAZeroNorm) {
+  const auto ones = to_vector(Numbers(100, 1));
+  const auto y = to_vector(Numbers(100, 0));
+  EXPECT_EQ(seidel::reduce(Space(), op::norm2(y), op::axpy(y, 1, ones)), std::tuple(0.0));
+  EXPECT_EQ(seidel::reduce(Space(), op::dot(y, ones), op::axpy(y, -1, ones), op::norm2(y)),
+            std::tuple(100.0, 0.0));
+  EXPECT_EQ(seidel::reduce(Space(), op::axpy(y, 0, ones), op::norm2(y), op::axpy(y, 1, ones)),
+            std::tuple(0.0));
+}
+
 TEST(Reduce, TakesAComplexAlphaAndOneForEachColumn) {
   using Complex = Kokkos::complex<double>;
   const auto z = to_vector<Complex>({1});
   seidel::reduce(Space(), op::axpy(z, Complex(0, 2), to_vector<Complex>({Number(3, 4)})));
   EXPECT_EQ(to_numbers(z), Numbers{Number(-7, 6)});
+  seidel::reduce(Space(),
+                 op::axpy(z, Kokkos::subview(to_vector({2}), 0), to_vector<Complex>({Number(3, 4)})));
+  EXPECT_EQ(to_numbers(z), Numbers{Number(-1, 14)});
 
   const Kokkos::View<double**, Space> x("x", 3, 2), y("y", 3, 2);
   Kokkos::deep_copy(x, 1.0);

@@ -53,7 +53,8 @@ class Bins {
 
   /// Zeros, which add nothing, subnormals, and terms that are not finite.
   KOKKOS_FUNCTION void add_rare(double x, double y) const {
-    if ((x != 0 && y != 0) || !is_finite(x) || !is_finite(y)) shared_.add(x, y);
+    const bool has_zero = bit_cast<Bits>(x) << 1 == 0 || bit_cast<Bits>(y) << 1 == 0;
+    if (!has_zero || !is_finite(x) || !is_finite(y)) shared_.add(x, y);
   }
 
   KOKKOS_FUNCTION void empty_bin(Bits bin) {

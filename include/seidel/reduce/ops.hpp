@@ -40,7 +40,7 @@ struct Axpy : TermsOver<X, Y> {
   Alpha alpha;
 
   KOKKOS_FUNCTION void operator()(Index i, Index j) const {
-    if constexpr (std::is_same_v<Alpha, Columns<const typename X::scalar_type>>) {
+    if constexpr (std::is_invocable_v<Alpha, Index>) {
       y(i, j) += alpha(j) * this->x(i, j);
     } else {
       y(i, j) += alpha * this->x(i, j);
@@ -57,11 +57,11 @@ auto coefficient(const char* call, const Alpha& alpha, [[maybe_unused]] Index co
     static_assert(can_access<typename Memory::execution_space, typename Alpha::memory_space>,
                   "seidel::op::axpy needs its alpha View in memory that the kernel can read.");
     if (alpha.data() == nullptr) fail(call, "the alpha View is not allocated; give it a label");
-    return Columns<const Scalar>{alpha.data(), columns, 1, 0};
+    return Columns<typename Alpha::const_value_type>{alpha.data(), columns, 1, 0};
   } else {
     static_assert(rank_of<Alpha> == 1,
                   "seidel::op::axpy takes a number, or a View of rank 0 or 1, as alpha.");
-    const auto each = columns_of<const Scalar, typename Memory::execution_space>(alpha);
+    const auto each = columns_of<typename Alpha::const_value_type, typename Memory::execution_space>(alpha);
     if (each.rows != columns)
       fail(call, "alpha has ", each.rows, " entries, but y has ", columns, " columns");
     return each;

@@ -58,7 +58,7 @@ auto run_bound(const Space& space, const char* call, const First& first, const R
   constexpr bool waits = decltype(first.delivery)::waits || (decltype(rest.delivery)::waits || ...);
   if constexpr (can_signal_host<Space>) {
     // One column has one last team, which can tell the host itself.
-    const Completion<Space> completion(space, waits && extents.columns == 1);
+    const Completion<Space> completion(space, waits && extents.columns == 1 && host_may_overtake(space));
     run_fixed_tree(space, call, extents, in_sequence(first.step, rest.step..., completion.step()));
     if (waits) completion.wait(space, call);
   } else {

@@ -28,6 +28,8 @@ struct Reduction {
   using result_type = decltype(std::declval<Reducer>().result(std::declval<value_type>()));
   using terms_type = Terms;
   static constexpr bool has_quick_form = is_valid<QuickForm, Reducer>;
+  static constexpr bool updates = false;
+  static constexpr bool reads_before_updating = false;
 
   Reducer reducer;
   Terms terms;
@@ -79,6 +81,8 @@ struct Update {
   using value_type = Nothing;
   using terms_type = Terms;
   static constexpr bool has_quick_form = false;
+  static constexpr bool updates = true;
+  static constexpr bool reads_before_updating = false;
 
   Terms terms;
 
@@ -102,11 +106,16 @@ struct Both {
   B second;
 };
 
-/// In each row, the second step sees what the first has written.
+/// In each row, the second step sees what the first has written. Only the second may be a sequence.
 template <class First, class Second>
 struct Sequence {
   using value_type = Both<typename First::value_type, typename Second::value_type>;
-  static constexpr bool has_quick_form = First::has_quick_form || Second::has_quick_form;
+  static constexpr bool updates = First::updates || Second::updates;
+  static constexpr bool reads_before_updating =
+      (!First::updates && Second::updates) || Second::reads_before_updating;
+  // A quick form may need a second look at the rows, and by then an update has overwritten them.
+  static constexpr bool has_quick_form =
+      (First::has_quick_form || Second::has_quick_form) && !reads_before_updating;
 
   First first;
   Second second;

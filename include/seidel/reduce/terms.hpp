@@ -99,10 +99,21 @@ struct UsersTerms {
 
   KOKKOS_FUNCTION Value operator()(Index i, [[maybe_unused]] Index j) const {
     if constexpr (rank == 1) {
-      return transform(i);
+      return widened(transform(i));
     } else {
-      return transform(i, j);
+      return widened(transform(i, j));
     }
+  }
+
+  template <class Term>
+  KOKKOS_FUNCTION static Value widened(const Term& term) {
+    constexpr bool narrows =
+        std::is_arithmetic_v<Term> && std::is_arithmetic_v<Value> &&
+        (sizeof(Value) < sizeof(Term) || (std::is_floating_point_v<Term> && std::is_integral_v<Value>));
+    static_assert(!narrows,
+                  "seidel::transform_reduce adds in the type of its identity, which is narrower than what "
+                  "the transform returns; write 0.0 for a double.");
+    return term;
   }
 };
 

@@ -5,6 +5,7 @@
 #include <limits>
 #include <seidel/solver/system.hpp>
 #include <seidel/solver/verdict.hpp>
+#include <seidel/sparse/residual_norm.hpp>
 #include <seidel/sparse/validate.hpp>
 
 namespace seidel::detail {
@@ -50,7 +51,7 @@ SolveResult refine(const char* call, const Sys& system, const X& x, const B& b, 
   const auto e = system.new_vector("seidel::solver::e");
   const auto r = system.new_vector("seidel::solver::r");
   copy(space, current, x);
-  Real r_norm = system.residual(r, current, b);
+  Real r_norm = system.unit_residual(r, current, b);
   if (!is_finite(b_norm) || !is_finite(r_norm))
     fail(call, "the norm of b or of b - A x overflows; scale the system");
 
@@ -63,13 +64,11 @@ SolveResult refine(const char* call, const Sys& system, const X& x, const B& b, 
     const double start = static_cast<double>(r_norm) / b_norm;
     const double wanted =
         iterations == 0 ? options.tolerance / start : smaller(options.tolerance / start, 0.1);
-    divide(space, r, r, r_norm);
     const CycleResult end = run_cycle(
         e, r,
         Cycle{options, iterations, start, larger<double>(wanted, std::numeric_limits<Real>::epsilon())});
     add_scaled(space, current, current, r_norm, e);
-    r_norm = system.residual(r, current, b);
-    const double after = static_cast<double>(r_norm) / b_norm;
+    const double after = static_cast<double>(seidel::residual_norm(space, system.A, current, b)) / b_norm;
     result = verdict.after_cycle(end, iterations, best, after, [&] {
       return static_cast<double>(system.residual_noise(e, current)) / b_norm;
     });
@@ -77,6 +76,7 @@ SolveResult refine(const char* call, const Sys& system, const X& x, const B& b, 
       best = after;
       copy(space, x, current);
     }
+    if (!result) r_norm = system.unit_residual(r, current, b);
   }
   fence(space, call);
   return *result;

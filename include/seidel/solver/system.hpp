@@ -41,12 +41,13 @@ struct System {
     }
   }
 
-  /// Sets r = b - A x and returns its norm.
+  /// Sets r to the unit vector along b - A x, and returns the norm of that residual.
   template <class B>
-  Real residual(const Vector& r, const Vector& x, const B& b) const {
+  Real unit_residual(const Vector& r, const Vector& x, const B& b) const {
     seidel::spmv(space, r, A, x);
-    add_scaled(space, r, b, Real(-1), r);
-    return seidel::norm2(space, r);
+    const auto [norm] = seidel::reduce(space, op::axpy(r, -1, b), op::norm2(r));
+    divide(space, r, r, -norm);
+    return norm;
   }
 
   /// The norm of u |A| |x|, for the unit roundoff u: the size of the rounding errors in b - A x.

@@ -58,6 +58,11 @@ inline constexpr bool is_synchronous<Kokkos::Serial> = true;
 template <class Space>
 inline constexpr bool can_signal_host = false;
 
+template <class Space>
+bool host_may_overtake(const Space& /*space*/) {
+  return false;
+}
+
 /// Sets the flag, after all that this thread has written or seen.
 KOKKOS_INLINE_FUNCTION void signal_host(volatile int* flag) {
 #ifdef __CUDA_ARCH__
@@ -69,6 +74,10 @@ KOKKOS_INLINE_FUNCTION void signal_host(volatile int* flag) {
 #ifdef KOKKOS_ENABLE_CUDA
 template <>
 inline constexpr bool can_signal_host<Kokkos::Cuda> = true;
+/// Before Pascal, and on Windows, the host must not touch managed memory until a kernel has ended.
+inline bool host_may_overtake(const Kokkos::Cuda& space) {
+  return space.cuda_device_prop().concurrentManagedAccess != 0;
+}
 inline int device_id(const Kokkos::Cuda& space) { return space.cuda_device(); }
 inline std::uintptr_t queue_id(const Kokkos::Cuda& space) {
   return reinterpret_cast<std::uintptr_t>(space.cuda_stream());
