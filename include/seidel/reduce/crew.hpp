@@ -29,8 +29,9 @@ struct OneThread {
   KOKKOS_FUNCTION bool agree(bool leaders_answer) const { return leaders_answer; }
 
   template <class Reducer, class Term>
-  KOKKOS_FUNCTION auto fold(const Reducer& reducer, const Term& term, Index begin, Index end) const {
-    return FoldFor<Space>::alone(reducer, term, begin, end);
+  KOKKOS_FUNCTION auto fold(const Reducer& reducer, const Term& term, Index begin, Index end,
+                            Index stride = FoldFor<Space>::tile) const {
+    return FoldFor<Space>::alone(reducer, term, begin, end, stride);
   }
 
   template <class Reducer, class Value>
@@ -58,9 +59,10 @@ struct WholeTeam {
 
   /// Only the leader gets the result. Overwrites the scratch.
   template <class Reducer, class Term>
-  KOKKOS_FUNCTION auto fold(const Reducer& reducer, const Term& term, Index begin, Index end) const {
+  KOKKOS_FUNCTION auto fold(const Reducer& reducer, const Term& term, Index begin, Index end,
+                            Index stride = FoldFor<Space>::tile) const {
     return FoldFor<Space>::together(team, static_cast<typename Reducer::value_type*>(scratch), reducer, term,
-                                    begin, end);
+                                    begin, end, stride);
   }
 
   /// The leader gets the join of every thread's value, in an order that depends on the team's size.

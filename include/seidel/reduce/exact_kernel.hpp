@@ -145,11 +145,11 @@ void add_exactly(const Space& space, const std::string& label, const Terms& term
                  const Output<typename Terms::Scalar>& output) {
   using Memory = typename Space::memory_space;
   const Extents extents = terms.extents();
-  const Index block_size = std::clamp<Index>(ceil_power_of_two(extents.rows / 512), 4096, 65536);
-  const Index blocks = larger<Index>(1, divide_up(extents.rows, block_size));
+  const auto block_size = std::clamp<Index>(ceil_power_of_two(extents.rows / 512), 4096, 65536);
+  const auto blocks = larger<Index>(1, divide_up(extents.rows, block_size));
   // More accumulators mean fewer atomics on one word, and room for more terms: 2^37 with all 64.
-  const Index accumulators = smaller<Index>(divide_up(blocks, 4), 64);
-  const Index batch = smaller<Index>(extents.columns, 64);
+  const auto accumulators = smaller<Index>(divide_up(blocks, 4), 64);
+  const auto batch = smaller<Index>(extents.columns, 64);
 
   const Workspace<Word, Memory> zeros(space, batch * (accumulators + 1) * words, Contents::zeros);
   const Workspace<int, Memory> arrivals(space, batch, Contents::zeros);

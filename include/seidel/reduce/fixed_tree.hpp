@@ -66,15 +66,36 @@ struct StepLanes<Tree, Sequence<First, Second>> {
   }
 };
 
+/// How a column's rows are dealt to teams. A CPU's block is contiguous. A GPU's blocks take the tiles in
+/// turn, so that all teams move through memory together.
+template <class Space>
+struct Blocks {
+  static constexpr Index tile = FoldFor<Space>::tile;
+  Index rows;
+  Index size;
+  Index count;
+
+  Blocks(Index row_count, Index most) : rows(row_count), size(is_host_space<Space> ? 4096 : tile) {
+    size *= larger<Index>(1, divide_up(rows, size * most));
+    count = larger<Index>(1, divide_up(rows, size));
+  }
+
+  KOKKOS_FUNCTION Index begin(Index block) const {
+    return block * (is_host_space<Space> ? size : Index{tile});
+  }
+  KOKKOS_FUNCTION Index end(Index block) const {
+    return is_host_space<Space> ? smaller(rows, (block + 1) * size) : rows;
+  }
+  KOKKOS_FUNCTION Index stride() const { return is_host_space<Space> ? Index{tile} : count * tile; }
+};
+
 template <class Space, class Step>
 struct FoldBlocks {
   using Value = typename Step::value_type;
   static constexpr std::size_t scratch_size = fold_bytes<Space, Value>;
 
   Step step;
-  Index rows;
-  Index block_size;
-  Index blocks;
+  Blocks<Space> blocks;
   Index first_column;
   int columns;
   Value* partials;  // by column, then by block
@@ -85,47 +106,47 @@ struct FoldBlocks {
   KOKKOS_FUNCTION void operator()(const Crew& crew, Index rank) const {
     const int column = static_cast<int>(rank) % columns;
     const Index block = static_cast<int>(rank) / columns;
-    Value value =
-        fold_block(crew, first_column + column, block * block_size, smaller(rows, (block + 1) * block_size));
-    if (blocks > 1) {
-      Value* const mine = partials + column * blocks;
+    Value value = fold_block(crew, first_column + column, block);
+    if (blocks.count > 1) {
+      Value* const mine = partials + column * blocks.count;
       if (crew.leads()) mine[block] = value;
-      if (!crew.agree(crew.leads() && is_last_to_arrive(arrivals + column, blocks))) return;
-      value = crew.fold(Joiner<Step>{step}, Load<Value>{mine}, 0, blocks);
+      if (!crew.agree(crew.leads() && is_last_to_arrive(arrivals + column, blocks.count))) return;
+      value = crew.fold(Joiner<Step>{step}, Load<Value>{mine}, 0, blocks.count);
     }
     if (crew.leads()) step.store(first_column + column, value);
   }
 
-  template <bool quickly, class Crew, class AnyStep>
-  KOKKOS_FUNCTION static Value fold_first(const Crew& crew, const AnyStep& step, Index j, Index begin,
-                                          Index end) {
-    const StepColumn<Step, Pass::first, quickly> column{step, j};
-    return crew.fold(column, column, begin, end);
+  template <class Crew>
+  KOKKOS_FUNCTION Value fold_block(const Crew& crew, Index j, Index block) const {
+    constexpr bool tries_quickly = is_host_space<Space> && Step::has_quick_form;
+    Value value;
+    if constexpr (is_host_space<Space> && !Crew::is_team && is_sequence<Step>) {
+      value = fold_in_turns<tries_quickly>(j, blocks.begin(block), blocks.end(block));
+    } else {
+      value = fold_pass<Pass::first, tries_quickly>(crew, j, block);
+    }
+    if constexpr (tries_quickly) {
+      if (!crew.agree(step.trusts(value))) value = fold_pass<Pass::again, false>(crew, j, block);
+    }
+    return value;
+  }
+
+  template <Pass pass, bool quickly, class Crew>
+  KOKKOS_FUNCTION Value fold_pass(const Crew& crew, Index j, Index block) const {
+    const StepColumn<Step, pass, quickly> column{step, j};
+    return crew.fold(column, column, blocks.begin(block), blocks.end(block), blocks.stride());
   }
 
   /// The steps take turns on runs so short that the later ones work while memory serves the first.
-  template <bool quickly, class First, class Second, class Crew,
-            class = std::enable_if_t<is_host_space<Space> && !Crew::is_team>>
-  KOKKOS_FUNCTION static Value fold_first(const Crew& /*crew*/, const Sequence<First, Second>& steps, Index j,
-                                          Index begin, Index end) {
+  template <bool quickly>
+  KOKKOS_FUNCTION Value fold_in_turns(Index j, Index begin, Index end) const {
     constexpr Index run = 128;
-    StepLanes<FoldFor<Space>, Step> lanes(steps);
-    for (; begin + run <= end; begin += run) lanes.template add<quickly>(steps, j, begin, begin + run);
-    lanes.template add<quickly>(steps, j, begin, end);
-    Value total = steps.identity();
-    lanes.join_into(steps, total);
+    StepLanes<FoldFor<Space>, Step> lanes(step);
+    for (; begin + run <= end; begin += run) lanes.template add<quickly>(step, j, begin, begin + run);
+    lanes.template add<quickly>(step, j, begin, end);
+    Value total = step.identity();
+    lanes.join_into(step, total);
     return total;
-  }
-
-  template <class Crew>
-  KOKKOS_FUNCTION Value fold_block(const Crew& crew, Index j, Index begin, Index end) const {
-    constexpr bool tries_quickly = is_host_space<Space> && Step::has_quick_form;
-    const Value value = fold_first<tries_quickly>(crew, step, j, begin, end);
-    if constexpr (tries_quickly) {
-      const StepColumn<Step, Pass::again, false> carefully{step, j};
-      if (!crew.agree(step.trusts(value))) return crew.fold(carefully, carefully, begin, end);
-    }
-    return value;
   }
 };
 
@@ -133,22 +154,22 @@ struct FoldBlocks {
 template <class Space, class Step>
 void run_fixed_tree(const Space& space, const std::string& label, const Extents& extents, const Step& step) {
   using Memory = typename Space::memory_space;
-  // A large GPU runs 512 teams at once, so that none is left to run alone at the end.
-  constexpr Index min_block_size = is_host_space<Space> ? 4096 : 2048;
-  constexpr Index max_blocks = is_host_space<Space> ? 8192 : 512;
+  // A GPU is fastest when all teams run at once and so end together. A large one has room for 640
+  // teams of a step that needs few registers, and for 384 of most others.
+  constexpr std::size_t term_size = sizeof(step.template term<Pass::first>(0, 0));
+  constexpr bool is_small = term_size <= 24 && term_size + sizeof(typename Step::value_type) <= 48;
+  const Blocks<Space> blocks(extents.rows, is_host_space<Space> ? 8192 : (is_small ? 640 : 384));
   constexpr Index max_teams = 65536;  // in one launch, which bounds the workspace
-  const Index block_size =
-      min_block_size * larger<Index>(1, divide_up(extents.rows, min_block_size * max_blocks));
-  const Index blocks = larger<Index>(1, divide_up(extents.rows, block_size));
-  const Index batch = smaller(extents.columns, max_teams / blocks);
+  const Index batch = smaller(extents.columns, max_teams / blocks.count);
 
-  const Workspace<typename Step::value_type, Memory> partials(space, blocks > 1 ? batch * blocks : 0);
-  const Workspace<int, Memory> arrivals(space, blocks > 1 ? batch : 0, Contents::zeros);
+  const Workspace<typename Step::value_type, Memory> partials(space,
+                                                              blocks.count > 1 ? batch * blocks.count : 0);
+  const Workspace<int, Memory> arrivals(space, blocks.count > 1 ? batch : 0, Contents::zeros);
   for (Index first = 0; first < extents.columns; first += batch) {
     const Index columns = smaller(batch, extents.columns - first);
-    launch_crews(space, label, blocks * columns, extents.rows * columns,
-                 FoldBlocks<Space, Step>{step, extents.rows, block_size, blocks, first,
-                                         static_cast<int>(columns), partials.data(), arrivals.data()});
+    launch_crews(space, label, blocks.count * columns, extents.rows * columns,
+                 FoldBlocks<Space, Step>{step, blocks, first, static_cast<int>(columns), partials.data(),
+                                         arrivals.data()});
   }
 }
 

@@ -12,6 +12,9 @@ template <int groups, int group_size>
 struct Fold {
   static constexpr int lanes = groups * group_size;
 
+  /// With a longer `stride`, a range is only the tiles that start that far apart.
+  static constexpr Index tile = Index{8} * lanes;
+
   /// The lanes of one group, in the hands of one thread.
   template <class Value>
   struct Group {
@@ -43,11 +46,14 @@ struct Fold {
 
   /// Needs no scratch.
   template <class Reducer, class Term>
-  KOKKOS_FUNCTION static auto alone(const Reducer& reducer, const Term& term, Index begin, Index end) {
+  KOKKOS_FUNCTION static auto alone(const Reducer& reducer, const Term& term, Index begin, Index end,
+                                    Index stride = tile) {
+    const Index run = stride == tile ? end - begin : Index{tile};
     auto total = reducer.identity();
     for (int g = 0; g < groups; ++g) {
       Group<typename Reducer::value_type> group(reducer);
-      group.add(reducer, term, begin + g, end);
+      for (Index i = begin; i < end; i += larger(run, stride))
+        group.add(reducer, term, i + g, smaller(end, i + run));
       group.join_into(reducer, total);
     }
     return total;
@@ -56,10 +62,11 @@ struct Fold {
   /// The whole team calls this, and its thread 0 gets the result. `scratch` holds `lanes` values.
   template <class Team, class Reducer, class Term>
   KOKKOS_FUNCTION static auto together(const Team& team, typename Reducer::value_type* scratch,
-                                       const Reducer& reducer, const Term& term, Index begin, Index end) {
+                                       const Reducer& reducer, const Term& term, Index begin, Index end,
+                                       Index stride = tile) {
     const int thread = team.team_rank();
     for (int lane = thread; lane < lanes; lane += team.team_size()) {
-      scratch[lane] = fold_lane(reducer, term, begin + lane, end);
+      scratch[lane] = fold_lane(reducer, term, begin + lane, end, stride);
     }
     team.team_barrier();
     for (int group = thread; group < groups; group += team.team_size()) {
@@ -81,20 +88,24 @@ struct Fold {
  private:
   /// Loads several terms before adding any, to keep them in flight together.
   template <class Reducer, class Term>
-  KOKKOS_FUNCTION static auto fold_lane(const Reducer& reducer, const Term& term, Index i, Index end) {
+  KOKKOS_FUNCTION static auto fold_lane(const Reducer& reducer, const Term& term, Index i, Index end,
+                                        Index stride) {
     using Loaded = decltype(term(i));
     constexpr int depth = sizeof(Loaded) <= 24 ? 8 : 4;
     constexpr Index step = lanes;
     auto value = reducer.identity();
-    for (; i + (depth - 1) * step < end; i += depth * step) {
-      Loaded terms[depth];
-      SEIDEL_UNROLL(depth)
-      for (int k = 0; k < depth; ++k) terms[k] = term(i + k * step);
-      SEIDEL_UNROLL(depth)
-      for (int k = 0; k < depth; ++k) reducer.add(value, terms[k]);
+    for (; i + tile - step < end; i += stride) {
+      for (Index first = 0; first < tile; first += depth * step) {
+        Loaded terms[depth];
+        SEIDEL_UNROLL(depth)
+        for (int k = 0; k < depth; ++k) terms[k] = term(i + first + k * step);
+        SEIDEL_UNROLL(depth)
+        for (int k = 0; k < depth; ++k) reducer.add(value, terms[k]);
+      }
     }
-    if (i < end) {
-      const auto left = static_cast<int>(smaller(end - i, depth * step));
+    // Less than a tile is left.
+    for (; i < end; i += depth * step) {
+      const auto left = static_cast<int>(end - i);
       Loaded terms[depth] = {};
       SEIDEL_UNROLL(depth)
       for (int k = 0; k < depth; ++k) {

@@ -39,7 +39,7 @@ void reduce_segments(const Space& space, const Result& result, const Offsets& of
       Terms::template runs_on<Space> && detail::can_access<Space, typename Offsets::memory_space>,
       "The execution space of seidel::reduce_segments must be able to access its vectors and offsets.");
   const detail::Extents extents = reduction.terms.extents();
-  const detail::Index segments = detail::larger<detail::Index>(detail::length(offsets) - 1, 0);
+  const auto segments = detail::larger<detail::Index>(detail::length(offsets) - 1, 0);
   const detail::ToView<Space, Value, typename Result::memory_space> delivery(
       space, detail::result_columns<Value, Terms::rank>(call, result, segments, extents.columns));
   for (detail::Index j = 0; j < extents.columns; ++j) {

@@ -150,6 +150,11 @@ struct Sequence {
   }
 };
 
+template <class Step>
+inline constexpr bool is_sequence = false;
+template <class First, class Second>
+inline constexpr bool is_sequence<Sequence<First, Second>> = true;
+
 template <class First, class... Rest>
 auto in_sequence(const First& first, const Rest&... rest) {
   if constexpr (sizeof...(Rest) == 0) {
