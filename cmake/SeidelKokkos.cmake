@@ -1,7 +1,5 @@
-# Included after Kokkos has been found. Trilinos before 14 exports its libraries' own names, and no
-# usage requirements.
-if(NOT TARGET Kokkos::kokkos)
-  add_library(Kokkos::kokkos INTERFACE IMPORTED)
-  target_include_directories(Kokkos::kokkos INTERFACE ${Kokkos_INCLUDE_DIRS})
-  target_link_libraries(Kokkos::kokkos INTERFACE ${Kokkos_LIBRARIES})
+# Included after Kokkos has been found. In Debian's Trilinos 13, Kokkos::kokkos names the wrong folder
+# for its headers, while Kokkos_INCLUDE_DIRS names the right one.
+if(TARGET trilinos_kokkoscore AND Kokkos_INCLUDE_DIRS)
+  set_property(TARGET Kokkos::kokkos PROPERTY INTERFACE_INCLUDE_DIRECTORIES ${Kokkos_INCLUDE_DIRS})
 endif()
