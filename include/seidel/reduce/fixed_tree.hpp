@@ -1,4 +1,4 @@
-// A reduction whose order of operations depends on the length and the backend, and on nothing else.
+// A reduction whose order of operations depends on the length, the backend and the step, and nothing else.
 //
 // Each team folds one block of one column. The last team to finish a column folds the blocks' values,
 // in the blocks' order, so one launch does it all and no floating-point atomic is needed.
