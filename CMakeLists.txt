@@ -25,6 +25,7 @@ include(cmake/SeidelInstall.cmake)
 
 if(SEIDEL_BUILD_PROGRAMS OR SEIDEL_BUILD_TESTS)
   include(cmake/SeidelTargets.cmake)
+  add_subdirectory(prebuilt)
 endif()
 if(SEIDEL_BUILD_TESTS)
   enable_testing()

@@ -34,3 +34,15 @@ function(seidel_add_program name)
   seidel_configure_target(${name})
   add_dependencies(seidel_programs ${name})
 endfunction()
+
+# An executable that uses Kokkos Kernels, and that the target seidel_interop builds.
+add_custom_target(seidel_interop)
+function(seidel_configure_interop name)
+  seidel_configure_target(${name})
+  target_link_libraries(${name} PRIVATE ${seidel_kokkos_kernels})
+  add_dependencies(seidel_interop ${name})
+  if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+    # These are not timed, and optimizing Kokkos Kernels' Gauss-Seidel takes minutes.
+    target_compile_options(${name} PRIVATE -O0)
+  endif()
+endfunction()

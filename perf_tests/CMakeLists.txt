@@ -7,6 +7,7 @@ foreach(program seidel_perf_sweep seidel_perf_reduce)
   seidel_configure_target(${program})
   target_link_libraries(${program} PRIVATE CLI11::CLI11 ${seidel_kokkos_kernels})
 endforeach()
+target_link_libraries(seidel_perf_sweep PRIVATE seidel_prebuilt)
 
 if(seidel_kokkos_kernels)
   set_property(SOURCE kokkos_kernels_peers.cpp reduction_peers.cpp PROPERTY COMPILE_DEFINITIONS SEIDEL_HAS_KOKKOS_KERNELS)

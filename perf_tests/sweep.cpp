@@ -6,30 +6,14 @@
 #include "baseline_spmv.hpp"
 #include "checks.hpp"
 #include "kokkos_kernels_peers.hpp"
+#include "prebuilt/smoothers.hpp"
+#include "sequential.hpp"
 #include "workloads.hpp"
+#ifdef KOKKOS_ENABLE_CUDA
+#include "triangular_solves.hpp"
+#endif
 
 namespace {
-
-/// One symmetric sweep from x, row by row in the smoother's order.
-template <class HostVector>
-void sweep_sequentially(const seidel::GaussSeidel<>& smoother, const HostVector& x,
-                        const seidel::CsrMatrix<>& A, const Vector& device_b) {
-  const auto row_map = on_host(A.row_map);
-  const auto entries = on_host(A.entries);
-  const auto values = on_host(A.values);
-  const auto order = on_host(smoother.order());
-  const auto b = on_host(device_b);
-  for (std::int64_t step = 0; step < 2 * A.num_rows; ++step) {
-    const int row = order(step < A.num_rows ? step : 2 * A.num_rows - 1 - step);
-    double sum = 0;
-    double diagonal = 0;
-    for (int k = row_map(row); k < row_map(row + 1); ++k) {
-      sum += values(k) * x(entries(k));
-      if (entries(k) == row) diagonal += values(k);
-    }
-    x(row) += (b(row) - sum) / diagonal;
-  }
-}
 
 class Workload {
  public:
@@ -51,29 +35,45 @@ class Workload {
     require_close("Seidel's SpMV", x_, expected);
   }
 
-  void measure_seidel() {
-    seidel::GaussSeidel<> smoother(space_,
-                                   A_);  // loads the kernels, which the timed setup should not pay for
+  void measure_seidel(const std::string& method) {
+    const std::string parameters = "method=" + method;
+    // The first setup loads the kernels, which the timed one should not pay for.
+    seidel::AnySmoother<> smoother(space_, A_, parameters);
     smoother = {};
-    const double setup = milliseconds([&] { smoother = seidel::GaussSeidel<>(space_, A_); });
-    measure_smoother("Seidel from zero", setup,
+    const double setup = milliseconds([&] { smoother = seidel::AnySmoother<>(space_, A_, parameters); });
+    measure_smoother("Seidel " + method, setup,
                      [&](const Vector& z, const Vector& r) { smoother.precondition(space_, z, r); });
 
-    const Kokkos::View<double*, Kokkos::HostSpace> expected("expected", A_.num_rows);
+    Sequential expected(A_, b_);
+    const auto check = [&](const std::string& what) {
+      if (method == "two-stage") {
+        expected.sweep_in_two_stages();
+      } else {
+        expected.sweep(smoother.order());
+      }
+      require_close("Seidel's " + method + " sweep " + what, x_, expected.x());
+    };
     smoother.precondition(space_, x_, b_);
-    sweep_sequentially(smoother, expected, A_, b_);
-    require_close("Seidel's sweep from zero", x_, expected);
+    check("from zero");
     smoother.apply(space_, x_, b_);
-    sweep_sequentially(smoother, expected, A_, b_);
-    require_close("Seidel's sweep from x", x_, expected);
+    check("from x");
 
-    print("Seidel from x", median_milliseconds([&] { smoother.apply(space_, x_, b_); }));
-    print("Seidel update_values", median_milliseconds([&] { smoother.update_values(space_, A_); }));
+    print("  from x", median_milliseconds([&] { smoother.apply(space_, x_, b_); }));
+    print("  update_values", median_milliseconds([&] { smoother.update_values(space_, A_); }));
     has_long_rows_ = smoother.num_long_rows() > 0;
     const auto crs_bytes = static_cast<double>(12 * A_.values.size() + 4 * A_.row_map.size());
-    std::cout << "  Seidel: " << smoother.num_colors() << " colors, " << smoother.num_long_rows()
-              << " long rows, " << static_cast<double>(smoother.bytes()) / crs_bytes
-              << " times the CRS arrays' memory\n";
+    std::cout << "    " << smoother.num_colors() << " colors, " << smoother.num_levels() << " levels, "
+              << smoother.num_long_rows() << " long rows, "
+              << static_cast<double>(smoother.bytes()) / crs_bytes << " times the CRS arrays' memory\n";
+  }
+
+  void measure_triangular_solves() const {
+#ifdef KOKKOS_ENABLE_CUDA
+    print("cuSPARSE SpSV, L + U", time_triangular_solves(x_, A_, b_));
+    Sequential expected(A_, b_);
+    for (int row = 0; row < A_.num_rows; ++row) expected.relax(row);
+    require_close("cuSPARSE's triangular solve", x_, expected.x());
+#endif
   }
 
   void measure_peer(const Peer& peer) {
@@ -119,18 +119,26 @@ class Workload {
 int main(int argc, char** argv) try {
   const Kokkos::ScopeGuard kokkos(argc, argv);
   std::vector<std::string> names = standard_workloads();
+  const std::vector<std::string> all_methods{"auto", "multicolor", "natural", "cluster", "two-stage"};
+  std::vector<std::string> methods{"auto", "natural", "cluster", "two-stage"};
   bool no_peers = false;
   CLI::App app("Times a symmetric Gauss-Seidel sweep against an SpMV.", "seidel_perf_sweep");
   app.add_option("MATRIX", names, "Model problems or real Matrix Market files (default: the six workloads)");
-  app.add_flag("--no-peers", no_peers, "Leave out Kokkos Kernels");
+  app.add_option("--methods", methods, "Seidel's, separated by commas")
+      ->delimiter(',')
+      ->allow_extra_args(false)
+      ->check(CLI::IsMember(all_methods))
+      ->capture_default_str();
+  app.add_flag("--no-peers", no_peers, "Leave out Kokkos Kernels and the triangular solves");
   CLI11_PARSE(app, argc, argv);
 
   print_machine();
   for (const std::string& name : names) {
     Workload workload(name);
     workload.measure_spmv();
-    workload.measure_seidel();
+    for (const std::string& method : methods) workload.measure_seidel(method);
     if (no_peers) continue;
+    workload.measure_triangular_solves();
     for (const Peer& peer : kokkos_kernels_peers()) workload.measure_peer(peer);
   }
   return 0;

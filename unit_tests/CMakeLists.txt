@@ -2,11 +2,13 @@ find_package(GTest REQUIRED)
 find_package(Threads REQUIRED)
 include(GoogleTest)
 
+add_library(seidel_test_common OBJECT common/exact_reference.cpp common/main.cpp common/recipes.cpp common/reference.cpp)
+seidel_configure_target(seidel_test_common)
+target_include_directories(seidel_test_common PUBLIC .)
+target_link_libraries(seidel_test_common PUBLIC seidel_prebuilt GTest::gtest Threads::Threads)
+
 add_executable(
   seidel_unit_tests
-  common/exact_reference.cpp
-  common/main.cpp
-  common/reference.cpp
   support/columns_test.cpp
   launch/decide_test.cpp
   launch/decide_property_test.cpp
@@ -22,22 +24,24 @@ add_executable(
   sparse/residual_norm_test.cpp
   sparse/spmv_test.cpp
   ordering/first_fit_test.cpp
+  smoother/any_smoother_test.cpp
   smoother/asynchrony_test.cpp
   smoother/bad_input_test.cpp
+  smoother/blocks_test.cpp
+  smoother/chebyshev_test.cpp
   smoother/diagonal_test.cpp
+  smoother/method_types_test.cpp
+  smoother/methods_test.cpp
+  smoother/orders_test.cpp
   smoother/sweep_test.cpp
   smoother/types_test.cpp
+  smoother/wavefront_test.cpp
   solver/solver_test.cpp
   io/corpus_test.cpp
   io/matrix_market_test.cpp
   io/model_problems_test.cpp)
 seidel_configure_target(seidel_unit_tests)
-target_include_directories(seidel_unit_tests PRIVATE .)
-target_link_libraries(seidel_unit_tests PRIVATE GTest::gtest Threads::Threads ${seidel_kokkos_kernels})
-
-if(seidel_kokkos_kernels)
-  target_sources(seidel_unit_tests PRIVATE smoother/kokkos_kernels_test.cpp)
-endif()
+target_link_libraries(seidel_unit_tests PRIVATE seidel_test_common)
 if(SEIDEL_BUILD_PROGRAMS)
   find_package(nlohmann_json REQUIRED)
   target_sources(seidel_unit_tests PRIVATE programs/seidel_solve_test.cpp)
@@ -45,6 +49,13 @@ if(SEIDEL_BUILD_PROGRAMS)
   add_dependencies(seidel_unit_tests seidel_solve)
 endif()
 gtest_discover_tests(seidel_unit_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
+
+if(seidel_kokkos_kernels)
+  add_executable(seidel_interop_tests interop/drop_in_test.cpp interop/matrices_test.cpp interop/same_meaning_test.cpp)
+  seidel_configure_interop(seidel_interop_tests)
+  target_link_libraries(seidel_interop_tests PRIVATE seidel_test_common)
+  gtest_discover_tests(seidel_interop_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
+endif()
 
 if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
   add_executable(seidel_fast_math_test support/fast_math_test.cpp)

@@ -30,6 +30,8 @@ void use_every_kernel(const Space& space) {
   const Kokkos::View<Scalar*> x("x", 8), b("b", 8);
   const Kokkos::View<Scalar**> xs("xs", 8, 2), bs("bs", 8, 2);
   seidel::GaussSeidel smoother(space, A);
+  if constexpr (std::is_arithmetic_v<Scalar>)
+    seidel::AnySmoother(space, seidel::BsrMatrix<Scalar, Index, Index>(), "");
   smoother.update_values(space, A);
   smoother.apply(space, xs, bs);
   seidel::cg(space, x, A, b, smoother);

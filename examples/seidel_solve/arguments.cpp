@@ -2,7 +2,10 @@
 #include <CLI/CLI.hpp>
 #include <cmath>
 #include <filesystem>
+#include <iomanip>
 #include <iostream>
+#include <seidel/smoother/parameters.hpp>
+#include <sstream>
 #include <stdexcept>
 
 namespace {
@@ -23,11 +26,17 @@ void declare_options(CLI::App& app, Arguments& to) {
   };
   choice("--solver", to.solver, {"auto", "cg", "gmres", "none"},
          "auto: CG where it applies, else GMRES; none: only sweep");
-  choice("--method", to.method, {"auto", "multicolor"}, "The smoother");
+  choice("--method", to.method,
+         {"auto", "multicolor", "natural", "cluster", "block", "two-stage", "jacobi", "chebyshev"},
+         "The smoother");
+  app.add_option("--set", to.settings,
+                 "Any other option of the smoother, such as degree=3 or diagonal=l1; may be repeated")
+      ->type_name("KEY=VALUE")
+      ->allow_extra_args(false);
   choice("--direction", to.direction, {"forward", "backward", "symmetric"}, "Of each sweep");
   app.add_option("--sweeps", to.sweeps, "Sweeps in one application of the smoother")->capture_default_str();
   app.add_option("--omega", to.omega, "The relaxation factor")->capture_default_str();
-  choice("--zero-diagonal", to.zero_diagonal, {"error", "skip"},
+  choice("--zero-diagonal", to.zero_diagonal, {"error", "skip", "floor"},
          "For rows whose diagonal is zero or missing");
   file("--rhs", to.rhs, "The right-hand side (default: A times a vector of ones)");
   file("--x0", to.x0, "The initial guess (default: 0)");
@@ -76,6 +85,25 @@ void check(const CLI::App& app, const Arguments& given) {
   }
 }
 
+/// Defaults are left out, since not every method has every key.
+std::map<std::string, std::string> smoother_parameters(const Arguments& given) {
+  std::string text;
+  for (const std::string& setting : given.settings) text += setting + ' ';
+  std::map<std::string, std::string> parameters = seidel::Parameters(text).map();
+  for (const char* key : {"method", "direction", "sweeps", "omega", "zero_diagonal"}) {
+    if (parameters.count(key) > 0)
+      throw std::invalid_argument(std::string("--set: ") + key + " has a flag of its own");
+  }
+  std::ostringstream omega;
+  omega << std::setprecision(17) << given.omega;
+  parameters.insert({{"method", given.method},
+                     {"direction", given.direction},
+                     {"sweeps", std::to_string(given.sweeps)},
+                     {"omega", omega.str()}});
+  if (given.zero_diagonal != "error") parameters["zero_diagonal"] = given.zero_diagonal;
+  return parameters;
+}
+
 }  // namespace
 
 std::optional<Arguments> parse_arguments(int argc, char** argv) {
@@ -101,5 +129,6 @@ std::optional<Arguments> parse_arguments(int argc, char** argv) {
     throw std::invalid_argument(std::string(error.what()) + "; see --help");
   }
   check(app, arguments);
+  arguments.smoother = smoother_parameters(arguments);
   return arguments;
 }

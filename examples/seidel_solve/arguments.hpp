@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -21,7 +22,9 @@ struct Arguments {
   std::string write_order;
   bool explain = false;
   bool json = false;
+  std::vector<std::string> settings;
   std::vector<std::string> for_kokkos;
+  std::map<std::string, std::string> smoother;  // the keys that all of these come to
 };
 
 /// Empty once it has printed the help. Throws on bad usage.

@@ -6,6 +6,7 @@
 #include <sstream>
 #include <string>
 #include "hermitian.hpp"
+#include "prebuilt/smoothers.hpp"
 #include "run.hpp"
 
 /// One run of seidel_solve in one scalar type.
@@ -78,19 +79,12 @@ class Job {
 
   void set_up() {
     progress_.now("setting up the smoother");
-    typename seidel::GaussSeidel<Scalar>::Options options;
-    if (arguments_.method == "multicolor") options.ordering = seidel::Ordering::multicolor;
-    if (arguments_.zero_diagonal == "skip") options.zero_diagonal = seidel::ZeroDiagonal::skip;
-    if (arguments_.direction == "forward") sweep_.direction = seidel::Direction::forward;
-    if (arguments_.direction == "backward") sweep_.direction = seidel::Direction::backward;
-    sweep_.count = arguments_.sweeps;
-    sweep_.omega = arguments_.omega;
-
     space_.fence();
     const Kokkos::Timer timer;
-    smoother_ = seidel::GaussSeidel<Scalar>(space_, A_, options);
+    smoother_ = seidel::AnySmoother<Scalar>(space_, A_, arguments_.smoother);
     report_.setup_seconds = timer.seconds();
-    report_.method = "multicolor";
+    report_.method = arguments_.method == "auto" ? "multicolor" : arguments_.method;
+    report_.levels = smoother_.num_levels();
     report_.colors = smoother_.num_colors();
     report_.long_rows = smoother_.num_long_rows();
     report_.smoother_bytes = smoother_.bytes();
@@ -111,11 +105,11 @@ class Job {
   void only_sweep() {
     progress_.now("sweeping");
     const Kokkos::Timer timer;
-    smoother_.apply(space_, x_, b_, sweep_);
+    smoother_.apply(space_, x_, b_);
     space_.fence();
     report_.solve_seconds = timer.seconds();
     report_.solver = "none";
-    report_.iterations = sweep_.count;
+    report_.iterations = arguments_.sweeps;
     report_.relative_residual = relative_residual();
     report_.converged = report_.relative_residual <= arguments_.tolerance;
     report_.succeeded = std::isfinite(seidel::norm2(space_, x_));
@@ -133,18 +127,15 @@ class Job {
       text << solver << " iteration " << iteration << ", residual about " << std::setprecision(2) << estimate;
       progress_.now(text.str());
     };
-    const auto precondition = [&](const Space& space, const Vector& z, const Vector& r) {
-      smoother_.precondition(space, z, r, sweep_);
-    };
-    return solver == "cg" ? seidel::cg(space_, x_, A_, b_, precondition, options)
-                          : seidel::gmres(space_, x_, A_, b_, precondition, options);
+    return solver == "cg" ? seidel::cg(space_, x_, A_, b_, smoother_, options)
+                          : seidel::gmres(space_, x_, A_, b_, smoother_, options);
   }
 
   void solve() {
     const bool chooses = arguments_.solver == "auto";
     const bool tries_cg =
-        arguments_.solver == "cg" || (chooses && sweep_.direction == seidel::Direction::symmetric &&
-                                      sweep_.omega < 2 && (is_model_ || may_be_positive_definite(A_)));
+        arguments_.solver == "cg" || (chooses && smoother_.is_symmetric() && arguments_.omega < 2 &&
+                                      (is_model_ || may_be_positive_definite(A_)));
     const Kokkos::Timer timer;
     seidel::SolveResult result = solve_with(tries_cg ? "cg" : "gmres", arguments_.max_iterations);
     if (chooses && tries_cg && result.status == seidel::SolveStatus::breakdown) {
@@ -166,7 +157,6 @@ class Job {
   bool is_model_ = false;
   seidel::CsrMatrix<Scalar> A_;
   Vector x_, b_;
-  seidel::GaussSeidel<Scalar> smoother_;
-  seidel::Sweep sweep_;
+  seidel::AnySmoother<Scalar> smoother_;
   Report report_;
 };

@@ -8,7 +8,7 @@ void print_summary(std::ostream& out, const Report& report) {
   out << "matrix    " << report.matrix << ": " << report.rows << " rows, " << report.nonzeros << " nonzeros, "
       << (report.is_complex ? "complex" : "real") << '\n';
   out << "backend   " << report.backend << ", concurrency " << report.concurrency << '\n';
-  out << "smoother  " << report.method << " Gauss-Seidel: " << report.colors << " colors, "
+  out << "smoother  " << report.method << ": " << report.colors << " colors, " << report.levels << " levels, "
       << report.long_rows << " long rows, " << std::fixed << static_cast<double>(report.smoother_bytes) / 1e6
       << std::defaultfloat << " MB\n";
   out << "solver    " << report.solver << ": " << report.message << '\n';
@@ -28,6 +28,7 @@ void print_json(std::ostream& out, const Report& report) {
                                  {"concurrency", report.concurrency},
                                  {"method", report.method},
                                  {"colors", report.colors},
+                                 {"levels", report.levels},
                                  {"solver", report.solver},
                                  {"iterations", report.iterations},
                                  {"converged", report.converged},

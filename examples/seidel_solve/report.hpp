@@ -21,6 +21,7 @@ struct Report {
   int concurrency = 1;
   std::string method;
   std::int64_t colors = 0;
+  std::int64_t levels = 0;
   std::int64_t long_rows = 0;
   std::size_t smoother_bytes = 0;
   std::string solver;

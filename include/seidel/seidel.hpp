@@ -1,4 +1,4 @@
-// All of Seidel. Each of these headers may also be included alone.
+// All of Seidel but interop/. Each of these headers may also be included alone.
 #pragma once
 
 #include <seidel/io/matrix_market_reader.hpp>
@@ -10,9 +10,15 @@
 #include <seidel/reduce/reduce.hpp>
 #include <seidel/reduce/segments.hpp>
 #include <seidel/reduce/vectors.hpp>
+#include <seidel/smoother/any_smoother.hpp>
+#include <seidel/smoother/block_gauss_seidel.hpp>
+#include <seidel/smoother/chebyshev.hpp>
 #include <seidel/smoother/gauss_seidel.hpp>
+#include <seidel/smoother/jacobi.hpp>
+#include <seidel/smoother/two_stage.hpp>
 #include <seidel/solver/cg.hpp>
 #include <seidel/solver/gmres.hpp>
+#include <seidel/sparse/bsr.hpp>
 #include <seidel/sparse/csr.hpp>
 #include <seidel/sparse/residual_norm.hpp>
 #include <seidel/sparse/spmv.hpp>

@@ -1,10 +1,8 @@
 # shellcheck shell=bash
-# A Debian sid tree in the cache, for the newest Kokkos and GCC.
+# Debian sid trees in the cache, for the newest GCC, Kokkos and Kokkos Kernels.
 
 # shellcheck source=scripts/lib/packages.sh
 source "$(dirname "${BASH_SOURCE[0]}")/packages.sh"
-
-sid=$cache/sid
 
 # Not an error: an environment that cannot be had says nothing about the code.
 skip() {
@@ -18,20 +16,28 @@ debian_mirror() {
   apt-get indextargets --format '$(REPO_URI)' 'Origin: Debian' 'Label: Debian' | head -n 1
 }
 
-# Skips the script, naming what it would have done ($1), unless sid is in the cache or can be put there.
+# usage: require_sid kokkos|trilinos WHAT
+# Sets $sid to a tree with Kokkos 5, or with Trilinos' Kokkos and Kokkos Kernels: they install the same files.
+# Skips the script, naming WHAT it would have done, unless the tree is in the cache or can be put there.
 require_sid() {
-  [ ! -e "$sid/complete" ] || return 0
-  command -v apt-get >/dev/null || skip "$1: Debian sid needs a machine with apt"
+  local what=$2 mirror packages=g++,cmake,ninja-build,libgtest-dev,libcli11-dev,nlohmann-json3-dev
+  if [ "$1" = kokkos ]; then
+    sid=$cache/sid
+    packages+=,libkokkos-dev
+  else
+    sid=$cache/sid-trilinos
+    packages+=,libtrilinos-kokkos-dev,libtrilinos-kokkos-kernels-dev,libblas-dev,liblapack-dev
+  fi
+  [ "$(cat "$sid/complete" 2>/dev/null)" != "$packages" ] || return 0
+  command -v apt-get >/dev/null || skip "$what: Debian sid needs a machine with apt"
   install_packages debootstrap
   [ -n "$(debian_mirror)" ] || as_root apt-get update -qq || true
-  local mirror
   mirror=$(debian_mirror)
-  [ -n "$mirror" ] || skip "$1: the machine's apt sources name no Debian mirror"
-  say "Unpacking Debian sid with its Kokkos into $sid (once; a few minutes)"
+  [ -n "$mirror" ] || skip "$what: the machine's apt sources name no Debian mirror"
+  say "Unpacking Debian sid into $sid (once; a few minutes)"
   mkdir -p "$cache"
   as_root rm -rf --one-file-system "$sid"
-  as_root debootstrap --variant=minbase \
-    --include=g++,cmake,ninja-build,libkokkos-dev,libgtest-dev,libcli11-dev,nlohmann-json3-dev \
-    sid "$sid" "$mirror" >"$sid.log" 2>&1 || skip "$1: debootstrap failed; see $sid.log"
-  as_root touch "$sid/complete"
+  as_root debootstrap --variant=minbase "--include=$packages" sid "$sid" "$mirror" >"$sid.log" 2>&1 ||
+    skip "$what: debootstrap failed; see $sid.log"
+  echo "$packages" | as_root tee "$sid/complete" >/dev/null
 }

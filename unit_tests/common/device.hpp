@@ -85,6 +85,20 @@ auto to_csr(const Matrix& A) {
   return seidel::csr(A.num_rows(), A.num_cols, upload(row_map), upload(entries), upload(values));
 }
 
+/// Rows (-1, 4, -1), without the cost of a Matrix.
+inline seidel::CsrMatrix<> large_tridiagonal(int n) {
+  std::vector<int> row_map{0}, entries;
+  std::vector<double> values;
+  for (int i = 0; i < n; ++i) {
+    for (int j = std::max(i - 1, 0); j <= std::min(i + 1, n - 1); ++j) {
+      entries.push_back(j);
+      values.push_back(i == j ? 4 : -1);
+    }
+    row_map.push_back(static_cast<int>(entries.size()));
+  }
+  return seidel::csr(n, n, upload(row_map), upload(entries), upload(values));
+}
+
 template <class Csr>
 Matrix to_matrix(const Csr& csr) {
   const auto row_map = download(csr.row_map);

@@ -1,5 +1,5 @@
-#include <seidel/ordering/color_order.hpp>
 #include <seidel/ordering/first_fit.hpp>
+#include <seidel/ordering/groups.hpp>
 #include <seidel/sparse/host_pattern.hpp>
 #include <set>
 #include "common/device.hpp"
@@ -62,8 +62,8 @@ struct CountingTridiagonal {
 
 TEST(FirstFit, ReadsATridiagonalOfTenMillionRowsAFewTimes) {
   const CountingTridiagonal A{10000000};
-  const auto colored = seidel::detail::order_by_color(seidel::detail::first_fit_colors<int>(A));
-  EXPECT_EQ(colored.color_offsets, std::vector<std::int64_t>({0, 5000000, 10000000}));
+  const auto colored = seidel::detail::group_by(seidel::detail::first_fit_colors<int>(A));
+  EXPECT_EQ(colored.offsets, std::vector<std::int64_t>({0, 5000000, 10000000}));
   EXPECT_LE(A.reads, 15 * A.num_rows);
 }
 

@@ -46,6 +46,40 @@ TEST_F(SeidelSolve, SolvesEveryModelProblem) {
   }
 }
 
+TEST_F(SeidelSolve, OffersEveryMethod) {
+  const std::pair<std::string, std::string> methods[] = {
+      {"natural", "--set precision=single"},
+      {"cluster", "--set cluster_size=4"},
+      {"multicolor", "--set block_size=3"},
+      {"block", "--set block_size=3 --set ordering=natural"},
+      {"two-stage", "--set inner_sweeps=2,outer_sweeps=2"},
+      {"jacobi", "--set diagonal=l1 --sweeps 2"},
+      {"chebyshev", "--set degree=3"}};
+  for (const auto& [method, more] : methods) {
+    const Run solved = run(seidel::detail::concat("--method ", method, " ", more,
+                                                  " blocks:5 --json --tolerance 1e-10 --write-x x.mtx"));
+    ASSERT_EQ(solved.status, 0) << method << solved.err;
+    EXPECT_EQ(solved.json().at("method"), method);
+    EXPECT_EQ(solved.json().at("solver"), "cg");
+    EXPECT_TRUE(near(read_vector("x.mtx"), Numbers(375, 1), 1e-6)) << method;
+  }
+}
+
+TEST_F(SeidelSolve, RefusesWhatTheMethodCannotHonor) {
+  const std::pair<std::string, std::string> cases[] = {
+      {"--set degree=2", "no key 'degree'"},
+      {"--set omega=2", "flag of its own"},
+      {"--set degree", "key=value"},
+      {"--method jacobi --direction forward", "no forward"},
+      {"--method two-stage --set form=compact --solver cg", "not symmetric"}};
+  for (const auto& [arguments, phrase] : cases) {
+    const Run refused = run("hpcg:4 " + arguments);
+    EXPECT_EQ(refused.status, 2) << arguments;
+    EXPECT_TRUE(mentions(refused.err, {phrase}));
+  }
+  EXPECT_EQ(run("hpcg:4 --method two-stage --set form=compact --json").json().at("solver"), "gmres");
+}
+
 TEST_F(SeidelSolve, ReportsInJsonAndInWords) {
   const auto json = run("hpcg:4 --json").json();
   EXPECT_EQ(json.at("rows"), 64);
@@ -62,7 +96,12 @@ TEST_F(SeidelSolve, ReportsInJsonAndInWords) {
 }
 
 TEST_F(SeidelSolve, HasTheSameBitsForEveryThreadCount) {
-  for (const std::string problem : {"circuit:150", "mesh:20 --solver gmres --max-iterations 12"}) {
+  for (const std::string problem :
+       {"circuit:150", "mesh:20 --solver gmres --max-iterations 12",
+        "circuit:100 --method natural --max-iterations 2", "mesh:20 --method cluster --max-iterations 3",
+        "blocks:12 --method block --set block_size=3 --max-iterations 3",
+        "circuit:100 --method two-stage --max-iterations 3",
+        "circuit:100 --method chebyshev --max-iterations 3"}) {
     std::string first;
     for (const int threads : {1, 2, 2, 5, 32}) {
       const auto json = run(problem + " --json --write-x x.mtx --write-order order.mtx",

@@ -1,5 +1,6 @@
+#include <map>
 #include "common/errors.hpp"
-#include "oracle.hpp"
+#include "methods.hpp"
 
 namespace diagonal_test {
 
@@ -92,6 +93,54 @@ TEST(Diagonal, NewValuesNeedANewInverse) {
   Smoother plain(Space(), to_csr(A));
   EXPECT_TRUE(refuses([&] { plain.update_values(Space(), to_csr(B), to_vector(l1_inverses(B))); },
                       {"its own diagonal"}));
+}
+
+/// The inverses of a_ii enlarged by boost(|a_ii|, sum), for the sum of magnitudes from a column on.
+Numbers boosted_inverses(const Matrix& A, int first_column,
+                         const std::function<double(double, double)>& boost) {
+  Numbers inverses;
+  for (int i = 0; i < A.num_rows(); ++i) {
+    std::map<int, Number> merged;
+    for (const auto& [column, value] : A.rows[i]) merged[column] += value;
+    double sum = 0;
+    for (const auto& [column, value] : merged)
+      sum += column != i && column >= first_column ? std::abs(value) : 0;
+    const double size = std::abs(merged[i]);
+    inverses.push_back(size / merged[i] / (size + boost(size, sum)));
+  }
+  return inverses;
+}
+
+TEST(Diagonal, TheL1KindsAddDuplicatesUpAndKeepTheSign) {
+  Random random(39);
+  const Matrix A = random_matrix(random, {30, 30, 14, {400}, true});
+  const auto whole = [](double /*size*/, double sum) { return sum; };
+  const std::pair<std::string, Numbers> kinds[] = {
+      {"diagonal=l1", boosted_inverses(A, 0, whole)},
+      {"diagonal=l1_ghosts", boosted_inverses(A, 30, whole)},
+      {"diagonal=l1_truncated l1_eta=6",
+       boosted_inverses(A, 30, [](double size, double sum) { return size < 3 * sum ? sum / 2 : 0; })}};
+  for (MethodCase method : all_methods()) {
+    if (!method.inverts_rows()) continue;
+    for (const auto& [kind, inverses] : kinds) {
+      SCOPED_TRACE(method.name + " " + kind);
+      method.recipe.inverses = inverses;
+      expect_method(random, method, method.build<Kokkos::complex<double>>(A, kind), A);
+    }
+  }
+}
+
+TEST(Diagonal, JacobiTakesTheCallersInverseButNotBesideAnL1Kind) {
+  Random random(40);
+  const Matrix A = random_matrix(random, {50, 2, 6, {}});
+  MethodCase jacobi = method_named("jacobi");
+  jacobi.recipe.inverses = l1_inverses(A);
+  seidel::JacobiOptions options;
+  options.inverse_diagonal = to_vector(jacobi.recipe.inverses);
+  expect_every_sweep(random, jacobi, seidel::Jacobi(Space(), to_csr(A), options), A);
+  options.diagonal = seidel::DiagonalKind::l1;
+  EXPECT_TRUE(
+      refuses([&] { seidel::Jacobi(Space(), to_csr(A), options); }, {"seidel::Jacobi", "one or the other"}));
 }
 
 }  // namespace diagonal_test

@@ -3,9 +3,9 @@
 
 #include <algorithm>
 #include <numeric>
-#include <seidel/smoother/gauss_seidel.hpp>
 #include <set>
 #include "common/device.hpp"
+#include "prebuilt/smoothers.hpp"
 
 namespace test {
 

@@ -85,16 +85,7 @@ TEST(Sweep, StencilsGetTheFewestColors) {
 
 TEST(Sweep, SetsUpATridiagonalOfTenMillionRows) {
   const int n = 10000000;
-  std::vector<int> row_map{0}, entries;
-  std::vector<double> values;
-  for (int i = 0; i < n; ++i) {
-    for (int j = std::max(i - 1, 0); j <= std::min(i + 1, n - 1); ++j) {
-      entries.push_back(j);
-      values.push_back(i == j ? 4 : -1);
-    }
-    row_map.push_back(static_cast<int>(entries.size()));
-  }
-  const Smoother smoother(Space(), seidel::csr(n, n, upload(row_map), upload(entries), upload(values)));
+  const Smoother smoother(Space(), large_tridiagonal(n));
   EXPECT_EQ(smoother.num_colors(), 2);
   const Vector<double> z("z", n);
   smoother.precondition(Space(), z, upload(std::vector<double>(n, 16)));

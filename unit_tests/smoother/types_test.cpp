@@ -1,4 +1,5 @@
 #include <type_traits>
+#include "common/errors.hpp"
 #include "oracle.hpp"
 
 namespace types_test {
@@ -17,10 +18,21 @@ void expect_type(std::uint64_t seed) {
   expect_columns(random, smoother, A, Multivector("x", 304, 5), Multivector("b", 300, 5));
 }
 
-TEST(Types, FloatWithUnsigned64BitOffsets) { expect_type<float, int, std::size_t>(26); }
 TEST(Types, ComplexFloatWith64BitOrdinals) { expect_type<Kokkos::complex<float>, std::int64_t, int>(27); }
-TEST(Types, ComplexDoubleWith64BitIndices) {
-  expect_type<Kokkos::complex<double>, std::int64_t, std::int64_t>(28);
+TEST(Types, ComplexDouble) { expect_type<Kokkos::complex<double>, int, int>(28); }
+
+TEST(Types, AMatrixOfOtherIndexTypesIsCheckedBeforeItIsNarrowed) {
+  Random random(26);
+  const Matrix A = random_matrix(random, {300, 4, 6, {2500}});
+  auto wide = to_csr<double, std::int64_t, std::size_t>(A);
+  Smoother smoother(Space(), wide);
+  smoother.update_values(Space(), wide);
+  expect_sweep(random, smoother, A);
+
+  auto entries = download(wide.entries);
+  entries[0] += std::int64_t{1} << 32;
+  wide.entries = upload(entries);
+  EXPECT_TRUE(refuses([&] { smoother.update_values(Space(), wide); }, {"row 0 has column 4294967"}));
 }
 
 TEST(Types, AComplexDiagonalIsInvertedWithoutOverflow) {

@@ -1,8 +1,9 @@
-#include <seidel/smoother/gauss_seidel.hpp>
+
 #include <seidel/solver/cg.hpp>
 #include <seidel/solver/gmres.hpp>
 #include "common/device.hpp"
 #include "common/errors.hpp"
+#include "prebuilt/smoothers.hpp"
 
 namespace solver_test {
 

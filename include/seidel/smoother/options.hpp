@@ -1,7 +1,9 @@
+// The options that several smoothers share.
 #pragma once
 
 #include <cstdint>
 #include <optional>
+#include <seidel/ordering/labeling.hpp>
 #include <seidel/support/kokkos_bridge.hpp>
 
 namespace seidel {
@@ -17,8 +19,10 @@ struct Sweep {
 };
 
 enum class Ordering {
-  automatic,  ///< an exact ordering that suits the matrix and the backend
-  multicolor  ///< first-fit colors, or the caller's; the same order on every backend
+  automatic,   ///< an exact ordering that suits the matrix and the backend
+  multicolor,  ///< first-fit colors, or the caller's; the same order on every backend
+  natural,     ///< the rows as they are numbered
+  cluster      ///< clusters of neighboring rows by color, and the rows of each by number
 };
 
 /// What to do with a row whose diagonal is missing, zero, or too small to invert.
@@ -28,7 +32,36 @@ enum class ZeroDiagonal {
   floor  ///< any diagonal of magnitude below `diagonal_floor` is inverted as if it had that magnitude
 };
 
+/// What is inverted. The l1 kinds enlarge the magnitude of a_ii and keep its sign.
+enum class DiagonalKind {
+  plain,        ///< a_ii
+  l1,           ///< plus every other |a_ij| of the row: for Jacobi
+  l1_ghosts,    ///< plus the |a_ij| of the ghost columns: for Gauss-Seidel across processes
+  l1_truncated  ///< plus half that sum, and only where |a_ii| is less than `l1_eta` times the half
+};
+
+/// Of the values off the diagonal. `single` moves the fixed point to that of the rounded matrix.
+enum class Precision { full, single };
+
 using DefaultDevice = Kokkos::DefaultExecutionSpace::device_type;
+
+namespace detail {
+
+inline constexpr double default_l1_eta = 1.5;
+
+/// What the methods that invert the diagonal row by row have in common. GaussSeidelOptions describes each.
+template <class Scalar, class Device>
+struct PointOptions {
+  ZeroDiagonal zero_diagonal = ZeroDiagonal::error;
+  double diagonal_floor = 0;
+  DiagonalKind diagonal = DiagonalKind::plain;
+  double l1_eta = default_l1_eta;
+  std::optional<Kokkos::View<const Scalar*, typename Device::memory_space>> inverse_diagonal;
+  std::int64_t long_row_threshold = 0;
+  Precision precision = Precision::full;
+};
+
+}  // namespace detail
 
 template <class Scalar = double, class Ordinal = int, class Device = DefaultDevice>
 struct GaussSeidelOptions {
@@ -44,6 +77,25 @@ struct GaussSeidelOptions {
 
   /// Replaces 1 / a_ii in the row update. The fixed point remains A x = b.
   std::optional<Kokkos::View<const Scalar*, typename Device::memory_space>> inverse_diagonal;
+
+  DiagonalKind diagonal = DiagonalKind::plain;
+  double l1_eta = detail::default_l1_eta;
+  Precision precision = Precision::full;
+
+  /// Sweeps exactly these rows, in this order. It need not list them all.
+  std::optional<Kokkos::View<const Ordinal*, typename Device::memory_space>> order;
+
+  /// Sweeps only these rows, in the order that `ordering` gives them.
+  std::optional<Kokkos::View<const Ordinal*, typename Device::memory_space>> subset;
+
+  /// Colors blocks of this many rows, and sweeps each block row by row. 0 takes it from the matrix.
+  std::int64_t block_size = 0;
+
+  /// The most rows in a cluster. 0 means 8.
+  std::int64_t cluster_size = 0;
+
+  /// Replace first-fit coloring, and breadth-first clustering.
+  Labeling<Ordinal, Device> coloring, clustering;
 };
 
 }  // namespace seidel

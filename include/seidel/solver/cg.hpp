@@ -5,6 +5,9 @@
 namespace seidel {
 namespace detail {
 
+template <class Preconditioner>
+using IsSymmetricCall = decltype(std::declval<const Preconditioner&>().is_symmetric());
+
 template <class Sys>
 class CgCycle {
  public:
@@ -61,6 +64,13 @@ SolveResult cg(const Space& space, const X& x, const Matrix& matrix, const B& b,
   const auto A = detail::accept_matrix<Space>(call, matrix);
   detail::check_solve_call(call, space, x, A, b, options);
   if (options.restart != 0) detail::fail(call, "restart is an option of GMRES; leave it 0");
+  if constexpr (detail::is_valid<detail::IsSymmetricCall, Preconditioner>) {
+    if (!preconditioner.is_symmetric()) {
+      detail::fail(call,
+                   "the smoother is not symmetric, as one-way sweeps and the compact two-stage form are not; "
+                   "use GMRES");
+    }
+  }
   const detail::System<Space, detail::csr_t<Matrix>, Preconditioner> system{space, A, preconditioner};
   return detail::refine(call, system, x, b, options, detail::CgCycle(system));
 }

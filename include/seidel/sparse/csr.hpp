@@ -35,9 +35,8 @@ struct CsrMatrix {
 
 namespace detail {
 
-/// The checks that read no device memory.
 template <class Matrix>
-void check_sizes(const char* call, const Matrix& A) {
+void check_shape(const char* call, const Matrix& A) {
   if (A.num_rows < 0 || A.num_cols < 0) {
     fail(call, "the matrix is ", A.num_rows, " by ", A.num_cols, "; sizes must not be negative");
   }
@@ -45,6 +44,12 @@ void check_sizes(const char* call, const Matrix& A) {
     fail(call, "row_map has ", length(A.row_map), " entries, but ", A.num_rows, " rows need ",
          A.num_rows + 1);
   }
+}
+
+/// The checks that read no device memory.
+template <class Matrix>
+void check_sizes(const char* call, const Matrix& A) {
+  check_shape(call, A);
   if (length(A.entries) != length(A.values)) {
     fail(call, "the matrix has ", length(A.entries), " column indices, but ", length(A.values), " values");
   }
@@ -60,12 +65,13 @@ void require_fit(const std::string& where, Index count, const char* what, const 
 }
 
 template <class T, class Memory, class View>
-Array<const T, Memory> contiguous(const char* name, const View& view) {
+Array<const T, Memory> contiguous([[maybe_unused]] const char* call, [[maybe_unused]] const char* name,
+                                  const View& view) {
   static_assert(rank_of<View> == 1 && std::is_same_v<typename View::memory_space, Memory>,
-                "seidel::csr takes three Views of rank 1 in one memory space.");
+                "seidel::csr and seidel::bsr take three Views of rank 1 in one memory space.");
   if constexpr (std::is_same_v<typename View::array_layout, Kokkos::LayoutStride>) {
     if (view.extent(0) > 1 && view.stride(0) != 1) {
-      fail("seidel::csr", name, " has stride ", view.stride(0), "; copy it into a contiguous View");
+      fail(call, name, " has stride ", view.stride(0), "; copy it into a contiguous View");
     }
   }
   return view;
@@ -81,10 +87,10 @@ auto csr(std::int64_t num_rows, std::int64_t num_cols, const RowMap& row_map, co
   using Ordinal = typename Entries::non_const_value_type;
   using Offset = typename RowMap::non_const_value_type;
   using Memory = typename Values::memory_space;
-  CsrMatrix<Scalar, Ordinal, Offset, Memory> A{num_rows, num_cols,
-                                               detail::contiguous<Offset, Memory>("row_map", row_map),
-                                               detail::contiguous<Ordinal, Memory>("entries", entries),
-                                               detail::contiguous<Scalar, Memory>("values", values)};
+  CsrMatrix<Scalar, Ordinal, Offset, Memory> A{
+      num_rows, num_cols, detail::contiguous<Offset, Memory>("seidel::csr", "row_map", row_map),
+      detail::contiguous<Ordinal, Memory>("seidel::csr", "entries", entries),
+      detail::contiguous<Scalar, Memory>("seidel::csr", "values", values)};
   detail::check_sizes("seidel::csr", A);
   return A;
 }
@@ -102,7 +108,8 @@ CsrMatrix<Scalar, Ordinal, Offset, Memory> as_csr(const CsrMatrix<Scalar, Ordina
 /// A KokkosSparse::CrsMatrix, known by its members so that Seidel need not include Kokkos Kernels.
 template <class Matrix, class = decltype(std::declval<const Matrix&>().graph.row_map)>
 auto as_csr(const Matrix& A) {
-  static_assert(!is_valid<BlockDimCall, Matrix>, "Seidel takes a CrsMatrix; it has no block matrices.");
+  static_assert(!is_valid<BlockDimCall, Matrix>,
+                "Only Seidel's smoothers take a BsrMatrix; pass a CrsMatrix.");
   return csr(A.numRows(), A.numCols(), A.graph.row_map, A.graph.entries, A.values);
 }
 

@@ -14,6 +14,15 @@ struct HostPattern {
   Index begin(Index row) const { return static_cast<Index>(row_map(row)); }
   Index end(Index row) const { return begin(row + 1); }
   Index column(Index k) const { return static_cast<Index>(entries(k)); }
+  Index row_length(Index row) const { return end(row) - begin(row); }
+
+  /// Visits the other rows that this one reads, once for each entry.
+  template <class Visit>
+  void for_each_neighbor(Index row, const Visit& visit) const {
+    for (Index k = begin(row), last = end(row); k < last; ++k) {
+      if (column(k) != row && column(k) < num_rows) visit(column(k));
+    }
+  }
 };
 
 template <class Space, class Matrix>

@@ -7,19 +7,11 @@
 #include <cmath>
 #include <seidel/reduce/crew.hpp>
 #include <seidel/sparse/host_pattern.hpp>
+#include <seidel/sparse/split_format.hpp>
 #include <seidel/support/loops.hpp>
 #include <vector>
 
 namespace seidel::detail {
-
-/// The strict triangles of the reordered matrix. Ghost columns belong to the upper.
-enum Side : int { lower = 0, upper = 1 };
-
-/// Rows with more entries than this are long: four times the mean, which bounds the padding that
-/// one row causes, but no fewer than repay a team and no more than one thread should wait for.
-inline Index automatic_long_row_threshold(Index rows, Index entries) {
-  return std::clamp<Index>(4 * divide_up(entries, larger<Index>(rows, 1)), 64, 256);
-}
 
 /// Balances the two sequential chains: a lane's share of one piece, and the row's sum over pieces.
 inline Index piece_size_for(Index entries) {
@@ -35,7 +27,6 @@ struct LongRow {
 
 template <class Scalar, class Ordinal, class Offset, class Memory>
 struct LongRows {
-  Index threshold = 0;
   Index first_slot = 0;         // piece k's product goes to x(first_slot + k)
   Array<LongRow, Memory> rows;  // by position
   Array<Index, Memory> piece_begin;
@@ -71,13 +62,16 @@ struct LongRowLayout {
 
   template <class Pattern>
   LongRowLayout(const Pattern& A, const std::vector<Ordinal>& order, const std::vector<Ordinal>& position,
-                Index threshold) {
+                const SplitFormat& format) {
     for (Index p = 0; p < A.num_rows; ++p) {
       const auto row = static_cast<Index>(order[p]);
-      if (A.end(row) - A.begin(row) > threshold) rows.push_back(locate_diagonal(A, row, p));
+      if (A.end(row) - A.begin(row) > format.long_row_threshold) rows.push_back(locate_diagonal(A, row, p));
     }
     for (const Side side : {lower, upper}) {
-      for (LongRow& long_row : rows) add_triangle(A, order[long_row.position], position, side, long_row);
+      for (LongRow& long_row : rows) {
+        add_triangle(A, order[long_row.position], position, format.block_of(long_row.position), side,
+                     long_row);
+      }
     }
     piece_begin.push_back(static_cast<Index>(columns.size()));
   }
@@ -95,13 +89,13 @@ struct LongRowLayout {
   }
 
   template <class Pattern>
-  void add_triangle(const Pattern& A, Index row, const std::vector<Ordinal>& position, Side side,
-                    LongRow& long_row) {
+  void add_triangle(const Pattern& A, Index row, const std::vector<Ordinal>& position, DiagonalBlock block,
+                    Side side, LongRow& long_row) {
     const auto begin = static_cast<Index>(columns.size());
     for (Index k = A.begin(row); k < A.end(row); ++k) {
       const Index column = A.column(k);
       const Index slot = column < A.num_rows ? static_cast<Index>(position[column]) : column;
-      if (side == lower ? slot < long_row.position : slot > long_row.position) {
+      if (side == lower ? slot < block.begin : slot >= block.end) {
         columns.push_back(static_cast<Ordinal>(slot));
         sources.push_back(static_cast<Offset>(k));
       }
@@ -114,10 +108,8 @@ struct LongRowLayout {
 };
 
 template <class Scalar, class Memory, class Space, class Ordinal, class Offset>
-auto upload_long_rows(const Space& space, const LongRowLayout<Ordinal, Offset>& layout, Index threshold,
-                      Index first_slot) {
+auto upload_long_rows(const Space& space, const LongRowLayout<Ordinal, Offset>& layout, Index first_slot) {
   return LongRows<Scalar, Ordinal, Offset, Memory>{
-      threshold,
       first_slot,
       to_device<Memory>(space, "seidel::LongRows::rows", layout.rows),
       to_device<Memory>(space, "seidel::LongRows::piece_begin", layout.piece_begin),
@@ -127,12 +119,15 @@ auto upload_long_rows(const Space& space, const LongRowLayout<Ordinal, Offset>& 
 }
 
 template <class Space, class Long, class Values>
-void fill_long_rows(const Space& space, const Long& long_rows, const Values& input) {
+void fill_long_rows(const Space& space, const Long& long_rows, const Values& input, bool rounds) {
+  using Scalar = typename Values::non_const_value_type;
   const auto values = long_rows.values;
   const auto sources = long_rows.sources;
   for_each(
-      space, "seidel::LongRows::fill", length(values),
-      KOKKOS_LAMBDA(Index k) { values(k) = input(sources(k)); });
+      space, "seidel::LongRows::fill", length(values), KOKKOS_LAMBDA(Index k) {
+        const Scalar value = input(sources(k));
+        values(k) = rounds ? Scalar(single_t<Scalar>(value)) : value;
+      });
 }
 
 template <class Space, class Long, class X>

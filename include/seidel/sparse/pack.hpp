@@ -8,6 +8,8 @@ namespace seidel::detail {
 /// One row of a batch of columns. Kernels written for packs read the matrix once for the batch.
 template <class Scalar, int width>
 struct alignas(smaller<std::size_t>(16, width * sizeof(Scalar))) Pack {
+  using scalar_type = Scalar;
+
   Scalar column[width];
 
   KOKKOS_FUNCTION Pack& operator+=(const Pack& other) {

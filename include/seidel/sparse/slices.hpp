@@ -3,38 +3,81 @@
 
 #include <seidel/support/arrays.hpp>
 #include <seidel/support/loops.hpp>
+#include <seidel/support/scalar.hpp>
 
 namespace seidel::detail {
 
 template <class Space>
 inline constexpr int slice_height = is_host_space<Space> ? 4 : 32;
 
+/// Consecutive entries of one row, in registers. Those past the row's end have the value 0.
+template <class Scalar, class Ordinal, int depth>
+struct Chunk {
+  Ordinal column[depth] = {};
+  Scalar value[depth] = {};
+};
+
 /// Every row of a slice is padded to the slice's longest.
 template <class Scalar, class Ordinal, class Memory, int height>
 struct Slices {
+  using Single = single_t<Scalar>;
+
   Array<Index, Memory> slice_begin;  // 64 bits, since padding can pass 2^31 where the input does not
   Array<Ordinal, Memory> columns;
   Array<Scalar, Memory> values;
+  Array<Single, Memory> singles;  // in place of `values`, if they are rounded
 
   /// A row's entries lie `height` apart, from row_begin up to row_end.
   KOKKOS_FUNCTION Index row_begin(Index row) const { return slice_begin(row / height) + row % height; }
   KOKKOS_FUNCTION Index row_end(Index row) const { return slice_begin(row / height + 1); }
+  KOKKOS_FUNCTION Ordinal width(Index row) const {
+    return static_cast<Ordinal>((row_end(row) - slice_begin(row / height)) / height);
+  }
+
+  /// Calls `use` with a pointer to the values, in whichever precision they have.
+  template <class Use>
+  KOKKOS_FORCEINLINE_FUNCTION void with_values(const Use& use) const {
+    if constexpr (!std::is_same_v<Single, Scalar>) {
+      if (singles.data() != nullptr) return use(singles.data());
+    }
+    use(values.data());
+  }
 
   /// Adds to `sums` the products with x of `rows` rows of one slice, each in its stored order.
   template <int rows, int depth, class X>
-  KOKKOS_FUNCTION void multiply(Index first_row, const X& x, typename X::value_type* sums) const {
+  KOKKOS_FORCEINLINE_FUNCTION void multiply(Index first_row, const X& x, typename X::value_type* sums) const {
     if constexpr (depth > 0) {
       for (int r = 0; r < rows; ++r) multiply_deeply<depth>(first_row + r, x, sums[r]);
     } else {
       const Index begin = row_begin(first_row);
-      const auto width = static_cast<Ordinal>(divide_up(row_end(first_row) - begin, height));
-      const Ordinal* column = columns.data() + begin;
-      const Scalar* value = values.data() + begin;
-      SEIDEL_UNROLL(4)
-      for (Ordinal j = 0; j < width; ++j, column += height, value += height) {
-        for (int r = 0; r < rows; ++r) sums[r] += value[r] * x(column[r]);
-      }
+      const Ordinal count = width(first_row);
+      with_values([&](const auto* value) {
+        const Ordinal* column = columns.data() + begin;
+        value += begin;
+        SEIDEL_UNROLL(4)
+        for (Ordinal j = 0; j < count; ++j, column += height, value += height) {
+          for (int r = 0; r < rows; ++r) sums[r] += Scalar(value[r]) * x(column[r]);
+        }
+      });
     }
+  }
+
+  /// `count` entries of a row, from the one at k.
+  template <int depth>
+  KOKKOS_FORCEINLINE_FUNCTION Chunk<Scalar, Ordinal, depth> chunk(Index k, int count) const {
+    Chunk<Scalar, Ordinal, depth> loaded;
+    with_values([&](const auto* all_values) {
+      const Ordinal* const next_columns = columns.data() + k;
+      const auto* const next_values = all_values + k;
+      SEIDEL_UNROLL(depth)
+      for (int j = 0, at = 0; j < depth; ++j, at += height) {
+        if (j < count) {
+          loaded.column[j] = next_columns[at];
+          loaded.value[j] = Scalar(next_values[at]);
+        }
+      }
+    });
+    return loaded;
   }
 
   /// Issues the loads for `depth` entries before it uses any.
@@ -42,29 +85,29 @@ struct Slices {
   KOKKOS_FUNCTION void multiply_deeply(Index row, const X& x, typename X::value_type& sum) const {
     const Index end = row_end(row);
     for (Index k = row_begin(row); k < end; k += Index{depth} * height) {
-      const auto span = static_cast<int>(smaller(end - k, Index{depth} * height));
-      const Ordinal* const next_columns = &columns(k);
-      const Scalar* const next_values = &values(k);
-      Ordinal column[depth] = {};
-      Scalar value[depth] = {};
+      const int count = (static_cast<int>(smaller(end - k, Index{depth} * height)) + height - 1) / height;
+      const auto entries = chunk<depth>(k, count);
       typename X::value_type operand[depth] = {};
       SEIDEL_UNROLL(depth)
-      for (int j = 0, at = 0; j < depth; ++j, at += height) {
-        if (at < span) {
-          column[j] = next_columns[at];
-          value[j] = next_values[at];
-        }
-      }
-      SEIDEL_UNROLL(depth)
       for (int j = 0; j < depth; ++j) {
-        if (j * height < span) operand[j] = x(column[j]);
+        if (j < count) operand[j] = x(entries.column[j]);
       }
       SEIDEL_UNROLL(depth)
-      for (int j = 0; j < depth; ++j) sum += value[j] * operand[j];
+      for (int j = 0; j < depth; ++j) sum += entries.value[j] * operand[j];
     }
   }
 
-  std::size_t bytes() const { return bytes_of(slice_begin, columns, values); }
+  KOKKOS_FUNCTION void set(Index k, Index column, const Scalar& value) const {
+    columns(k) = static_cast<Ordinal>(column);
+    with_values([&](auto* stored) { stored[k] = std::remove_pointer_t<decltype(stored)>(value); });
+  }
+
+  KOKKOS_FUNCTION void move(Index to, Index from) const {
+    columns(to) = columns(from);
+    with_values([&](auto* stored) { stored[to] = stored[from]; });
+  }
+
+  std::size_t bytes() const { return bytes_of(slice_begin, columns, values, singles); }
 };
 
 template <class Lengths, int height>
@@ -81,7 +124,7 @@ struct PaddedSliceSize {
 
 /// Room for rows of the given lengths. The entries are not initialized.
 template <class Scalar, class Ordinal, class Memory, class Space, class Lengths>
-auto allocate_slices(const Space& space, const Lengths& row_lengths) {
+auto allocate_slices(const Space& space, const Lengths& row_lengths, bool rounds) {
   constexpr int height = slice_height<Space>;
   Slices<Scalar, Ordinal, Memory, height> slices;
   slices.slice_begin = allocate<Index, Memory>(space, "seidel::Slices::slice_begin",
@@ -89,7 +132,11 @@ auto allocate_slices(const Space& space, const Lengths& row_lengths) {
   const Index size = scan_counts(space, "seidel::Slices::scan", slices.slice_begin,
                                  PaddedSliceSize<Lengths, height>{row_lengths});
   slices.columns = allocate<Ordinal, Memory>(space, "seidel::Slices::columns", size);
-  slices.values = allocate<Scalar, Memory>(space, "seidel::Slices::values", size);
+  if (rounds && !std::is_same_v<single_t<Scalar>, Scalar>) {
+    slices.singles = allocate<single_t<Scalar>, Memory>(space, "seidel::Slices::singles", size);
+  } else {
+    slices.values = allocate<Scalar, Memory>(space, "seidel::Slices::values", size);
+  }
   return slices;
 }
 

@@ -15,12 +15,16 @@ struct SplitMatrix {
   using scalar_type = Scalar;
   using ordinal_type = Ordinal;
   using offset_type = Offset;
+  using execution_space = typename Device::execution_space;
   using memory_space = typename Device::memory_space;
-  static constexpr int height = slice_height<typename Device::execution_space>;
+  static constexpr int height = slice_height<execution_space>;
   using Triangle = Slices<Scalar, Ordinal, memory_space, height>;
+  using Csr = CsrMatrix<Scalar, Ordinal, Offset, memory_space>;
+  using Pattern = HostPattern<Ordinal, Offset>;
 
   Index num_rows = 0;
   Index num_cols = 0;
+  SplitFormat format;
   Array<Ordinal, memory_space> order;     // the row at each position
   Array<Ordinal, memory_space> position;  // the position of each row
   Triangle triangle[2];                   // by Side
@@ -35,18 +39,21 @@ struct SplitMatrix {
 };
 
 /// Reads the input matrix as the split matrix sees it.
-template <class Split, class Matrix>
+template <class Split>
 struct SplitReader {
   using Scalar = typename Split::scalar_type;
+  static constexpr Index no_entry = -1;
+
   Split split;
-  Matrix A;
+  typename Split::Csr A;
 
   KOKKOS_FUNCTION Index begin(Index row) const { return static_cast<Index>(A.row_map(row)); }
   KOKKOS_FUNCTION bool is_long(Index row) const {
-    return begin(row + 1) - begin(row) > split.long_rows.threshold;
+    return begin(row + 1) - begin(row) > split.format.long_row_threshold;
   }
 
-  /// Calls visit(side, slot, value) for each entry that the slices hold at position p.
+  /// Calls visit(side, slot, k) for each entry that the slices hold at position p. k is its index in the
+  /// input, or no_entry for a piece of a long row.
   template <class Visit>
   KOKKOS_FUNCTION void for_each_entry(Index p, const Visit& visit) const {
     const auto row = static_cast<Index>(split.order(p));
@@ -54,15 +61,16 @@ struct SplitReader {
       const LongRow& long_row = split.long_rows.at(p);
       for (int side = lower; side <= upper; ++side) {
         for (Index piece = long_row.pieces_begin[side]; piece < long_row.pieces_end[side]; ++piece) {
-          visit(static_cast<Side>(side), split.long_rows.first_slot + piece, Scalar(1));
+          visit(static_cast<Side>(side), split.long_rows.first_slot + piece, Index{no_entry});
         }
       }
       return;
     }
+    const DiagonalBlock block = split.format.block_of(p);
     for (Index k = begin(row), end = begin(row + 1); k < end; ++k) {
       const auto column = static_cast<Index>(A.entries(k));
       const Index slot = column < split.num_rows ? static_cast<Index>(split.position(column)) : column;
-      if (slot != p) visit(slot < p ? lower : upper, slot, A.values(k));
+      if (slot < block.begin || slot >= block.end) visit(slot < p ? lower : upper, slot, k);
     }
   }
 
@@ -82,55 +90,72 @@ struct SplitReader {
   }
 };
 
-template <class Reader, class Lengths>
+template <class Split>
 struct CountTriangles {
-  Reader reader;
-  Lengths lower_lengths, upper_lengths;
+  SplitReader<Split> reader;
+  Array<Index, typename Split::memory_space> lower_lengths, upper_lengths;
 
   KOKKOS_FUNCTION void operator()(Index p) const {
     Index below = 0;
     Index above = 0;
-    reader.for_each_entry(p, [&](Side side, Index /*slot*/, const typename Reader::Scalar& /*value*/) {
-      ++(side == lower ? below : above);
-    });
+    reader.for_each_entry(p,
+                          [&](Side side, Index /*slot*/, Index /*k*/) { ++(side == lower ? below : above); });
     lower_lengths(p) = below;
     upper_lengths(p) = above;
   }
 };
 
-template <class Split, class Matrix>
+template <class Split>
 struct FillTriangles {
   using Scalar = typename Split::scalar_type;
-  using Triangle = typename Split::Triangle;
-  SplitReader<Split, Matrix> reader;
+  SplitReader<Split> reader;
 
-  KOKKOS_FUNCTION static void put(const Triangle& triangle, Index& k, Index slot, const Scalar& value) {
-    triangle.columns(k) = static_cast<typename Split::ordinal_type>(slot);
-    triangle.values(k) = value;
-    k += Split::height;
+  /// Appends to the part of a row that ends at `next`.
+  template <Side side>
+  KOKKOS_FUNCTION void put(Index p, Index& next, Index slot, const Scalar& value) const {
+    const auto& triangle = reader.split.triangle[side];
+    Index k = next;
+    next += Split::height;
+    if (reader.split.format.nearest_last) {
+      for (const Index first = triangle.row_begin(p); k > first; k -= Split::height) {
+        const auto before = static_cast<Index>(triangle.columns(k - Split::height));
+        if (side == lower ? before <= slot : before >= slot) break;
+        triangle.move(k, k - Split::height);
+      }
+    }
+    triangle.set(k, slot, value);
+  }
+
+  template <Side side>
+  KOKKOS_FUNCTION void pad(Index p, Index next) const {
+    const auto& triangle = reader.split.triangle[side];
+    for (; next < triangle.row_end(p); next += Split::height) {
+      triangle.set(next, reader.split.zero_slot(), Scalar(0));
+    }
   }
 
   KOKKOS_FUNCTION void operator()(Index p) const {
-    const Triangle& below = reader.split.triangle[lower];
-    const Triangle& above = reader.split.triangle[upper];
-    Index next_below = below.row_begin(p);
-    Index next_above = above.row_begin(p);
-    reader.for_each_entry(p, [&](Side side, Index slot, const Scalar& value) {
+    Index next_below = reader.split.triangle[lower].row_begin(p);
+    Index next_above = reader.split.triangle[upper].row_begin(p);
+    reader.for_each_entry(p, [&](Side side, Index slot, Index k) {
+      const Scalar value = k == SplitReader<Split>::no_entry ? Scalar(1) : reader.A.values(k);
       if (side == lower) {
-        put(below, next_below, slot, value);
+        put<lower>(p, next_below, slot, value);
       } else {
-        put(above, next_above, slot, value);
+        put<upper>(p, next_above, slot, value);
       }
     });
-    while (next_below < below.row_end(p)) put(below, next_below, reader.split.zero_slot(), Scalar(0));
-    while (next_above < above.row_end(p)) put(above, next_above, reader.split.zero_slot(), Scalar(0));
+    pad<lower>(p, next_below);
+    pad<upper>(p, next_above);
   }
 };
 
-/// Lays out both triangles for a row order, and lists the long rows. fill_split_matrix comes next.
-template <class Split, class Space, class Matrix, class Pattern>
-Split allocate_split_matrix(const char* call, const Space& space, const Matrix& A, const Pattern& pattern,
-                            const std::vector<typename Split::ordinal_type>& order, Index long_row_threshold,
+/// Lays out both triangles for a row order, and lists the long rows. Reads no values: fill_split_matrix
+/// comes next.
+template <class Split>
+Split allocate_split_matrix(const char* call, const typename Split::execution_space& space,
+                            const typename Split::Csr& A, const typename Split::Pattern& pattern,
+                            const std::vector<typename Split::ordinal_type>& order, const SplitFormat& format,
                             std::vector<LongRow>& long_rows) {
   using Scalar = typename Split::scalar_type;
   using Ordinal = typename Split::ordinal_type;
@@ -141,31 +166,29 @@ Split allocate_split_matrix(const char* call, const Space& space, const Matrix& 
   Split split;
   split.num_rows = A.num_rows;
   split.num_cols = A.num_cols;
+  split.format = format;
   split.order = to_device<Memory>(space, "seidel::SplitMatrix::order", order);
   split.position = to_device<Memory>(space, "seidel::SplitMatrix::position", position);
-  const LongRowLayout<Ordinal, typename Split::offset_type> layout(pattern, order, position,
-                                                                   long_row_threshold);
-  split.long_rows =
-      upload_long_rows<Scalar, Memory>(space, layout, long_row_threshold, split.zero_slot() + 1);
+  const LongRowLayout<Ordinal, typename Split::offset_type> layout(pattern, order, position, format);
+  split.long_rows = upload_long_rows<Scalar, Memory>(space, layout, split.zero_slot() + 1);
   long_rows = layout.rows;
   require_fit<Ordinal>(call, split.slots(), "columns and pieces of long rows", "Ordinal");
 
-  using Lengths = Array<Index, Memory>;
-  const CountTriangles<SplitReader<Split, Matrix>, Lengths> count{
+  const CountTriangles<Split> count{
       {split, A},
       allocate<Index, Memory>(space, "seidel::SplitMatrix::lower_lengths", A.num_rows),
       allocate<Index, Memory>(space, "seidel::SplitMatrix::upper_lengths", A.num_rows)};
   for_each(space, "seidel::SplitMatrix::count", A.num_rows, count);
-  split.triangle[lower] = allocate_slices<Scalar, Ordinal, Memory>(space, count.lower_lengths);
-  split.triangle[upper] = allocate_slices<Scalar, Ordinal, Memory>(space, count.upper_lengths);
+  split.triangle[lower] = allocate_slices<Scalar, Ordinal, Memory>(space, count.lower_lengths, format.rounds);
+  split.triangle[upper] = allocate_slices<Scalar, Ordinal, Memory>(space, count.upper_lengths, format.rounds);
   return split;
 }
 
 /// A must have the pattern that the split matrix was allocated for. Allocates nothing.
-template <class Space, class Split, class Matrix>
-void fill_split_matrix(const Space& space, const Split& split, const Matrix& A) {
-  for_each(space, "seidel::SplitMatrix::fill", A.num_rows, FillTriangles<Split, Matrix>{{split, A}});
-  fill_long_rows(space, split.long_rows, A.values);
+template <class Space, class Split>
+void fill_split_matrix(const Space& space, const Split& split, const typename Split::Csr& A) {
+  for_each(space, "seidel::SplitMatrix::fill", A.num_rows, FillTriangles<Split>{{split, A}});
+  fill_long_rows(space, split.long_rows, A.values, split.format.rounds);
 }
 
 }  // namespace seidel::detail

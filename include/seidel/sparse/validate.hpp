@@ -67,10 +67,31 @@ void check_values(const char* call, const Space& space, const Matrix& A) {
   }
 }
 
+/// For values that are to be stored in single precision.
 template <class Space, class Matrix>
-void check_contents(const char* call, const Space& space, const Matrix& A) {
+void check_single_range(const char* call, const Space& space, const Matrix& A) {
+  using Single = single_t<typename Matrix::scalar_type>;
+  const auto values = A.values;
+  const Index k = find_first(
+      space, "seidel::validate::single_range", length(values),
+      KOKKOS_LAMBDA(Index i) { return !is_finite(Single(values(i))); });
+  if (k < length(values)) {
+    fail(call, "row ", row_of_entry(space, A, k), ", column ", read_element(space, A.entries, k),
+         " (counting from 0) holds ", read_element(space, values, k),
+         ", which overflows a float; scale the matrix, or keep the full precision");
+  }
+}
+
+template <class Space, class Matrix>
+void check_pattern(const char* call, const Space& space, const Matrix& A) {
+  check_shape(call, A);
   check_row_map(call, space, A);
   check_columns(call, space, A);
+}
+
+template <class Space, class Matrix>
+void check_contents(const char* call, const Space& space, const Matrix& A) {
+  check_pattern(call, space, A);
   check_values(call, space, A);
 }
 

@@ -1,6 +1,7 @@
 // Contiguous arrays, and moving them between host and device on one instance.
 #pragma once
 
+#include <algorithm>
 #include <seidel/support/backend.hpp>
 #include <seidel/support/integers.hpp>
 #include <string>
@@ -35,6 +36,14 @@ Array<T, Memory> to_device(const Space& space, const std::string& label, const s
   auto array = allocate<T, Memory>(space, label, static_cast<Index>(host.size()));
   Kokkos::deep_copy(space, array, HostSpan<const T>(host.data(), host.size()));
   fence(space, "seidel::to_device");
+  return array;
+}
+
+template <class T>
+Array<T, Kokkos::HostSpace> host_array(const std::string& label, const std::vector<T>& host) {
+  const Array<T, Kokkos::HostSpace> array(Kokkos::view_alloc(Kokkos::WithoutInitializing, label),
+                                          host.size());
+  std::copy(host.begin(), host.end(), array.data());
   return array;
 }
 

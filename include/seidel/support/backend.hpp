@@ -71,7 +71,35 @@ KOKKOS_INLINE_FUNCTION void signal_host(volatile int* flag) {
   *flag = 1;
 }
 
+/// Whether some devices of this backend keep every started thread running while others wait for it.
+template <class Space>
+inline constexpr bool can_wait = false;
+
+/// The threads that execute in step with this one.
+class Lockstep {
+ public:
+  KOKKOS_FUNCTION Lockstep() {  // NOLINT(modernize-use-equals-default)
+#ifdef __CUDA_ARCH__
+    threads_ = __activemask();
+#endif
+  }
+
+  /// All of them must call this together.
+  KOKKOS_FUNCTION bool any(bool holds) const {
+#ifdef __CUDA_ARCH__
+    return __any_sync(threads_, holds) != 0;
+#else
+    return threads_ != 0 && holds;
+#endif
+  }
+
+ private:
+  unsigned threads_ = 1;
+};
+
 #ifdef KOKKOS_ENABLE_CUDA
+template <>
+inline constexpr bool can_wait<Kokkos::Cuda> = true;
 template <>
 inline constexpr bool can_signal_host<Kokkos::Cuda> = true;
 /// Before Pascal, and on Windows, the host must not touch managed memory until a kernel has ended.

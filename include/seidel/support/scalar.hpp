@@ -25,6 +25,9 @@ template <class Scalar>
 inline constexpr bool is_complex = !std::is_same_v<std::remove_const_t<Scalar>, real_t<Scalar>>;
 
 template <class Scalar>
+using single_t = std::conditional_t<is_complex<Scalar>, Kokkos::complex<float>, float>;
+
+template <class Scalar>
 inline constexpr bool is_supported_scalar =
     std::is_same_v<real_t<Scalar>, float> || std::is_same_v<real_t<Scalar>, double>;
 

@@ -1,7 +1,8 @@
-// The diagonal and its inverse, under the zero-diagonal policies.
+// The diagonal and its inverse, under the l1 and zero-diagonal options.
 #pragma once
 
 #include <optional>
+#include <seidel/smoother/detail/l1_sums.hpp>
 #include <seidel/smoother/options.hpp>
 #include <seidel/sparse/split_matrix.hpp>
 #include <seidel/sparse/validate.hpp>
@@ -15,70 +16,97 @@ struct Diagonal {
   Array<Scalar, Memory> inverses;
 };
 
-template <class Real>
+template <class Real, class Memory>
 struct DiagonalPolicy {
   ZeroDiagonal on_zero;
   Real floor;
+  DiagonalKind kind;
+  Real eta;
+  Array<Duplicate, Memory> duplicates;  // only for the l1 kinds
+
+  /// What the l1 kinds add to the diagonal's magnitude.
+  template <class Matrix>
+  KOKKOS_FUNCTION Real boost(const Matrix& A, Index row, Real size) const {
+    if (kind == DiagonalKind::plain) return 0;
+    const Real sum = l1_sum(A, duplicates, row, kind == DiagonalKind::l1 ? 0 : A.num_rows);
+    if (kind != DiagonalKind::l1_truncated) return sum;
+    return size < eta * (sum / 2) ? sum / 2 : 0;
+  }
 
   /// 0 if there is no finite inverse.
-  template <class Scalar>
-  KOKKOS_FUNCTION Scalar invert(const Scalar& diagonal) const {
+  template <class Matrix, class Scalar>
+  KOKKOS_FUNCTION Scalar invert(const Matrix& A, Index row, const Scalar& diagonal) const {
     const Real size = magnitude(diagonal);
-    if (size < floor) return size == 0 ? Scalar(1 / floor) : conjugate(divided(diagonal, size)) * (1 / floor);
-    if (size == 0) return Scalar(0);
-    const Scalar inverse = reciprocal(diagonal);
+    const Real wanted = larger(size + boost(A, row, size), floor);
+    if (wanted == 0) return Scalar(0);
+    const Scalar sign = size == 0 ? Scalar(1) : divided(diagonal, size);
+    const Scalar inverse = wanted == size ? reciprocal(diagonal) : conjugate(sign) * (1 / wanted);
     return is_finite(inverse) ? inverse : Scalar(0);
   }
 };
 
-template <class Real, class Options>
-DiagonalPolicy<Real> diagonal_policy(const char* call, const Options& options) {
+template <class Real, class Memory, class Options>
+DiagonalPolicy<Real, Memory> diagonal_policy(const char* call, const Options& options) {
   const auto floor = static_cast<Real>(options.diagonal_floor);
+  const auto eta = static_cast<Real>(options.l1_eta);
   if (options.inverse_diagonal && options.zero_diagonal != ZeroDiagonal::error) {
     fail(call, "zero_diagonal cannot apply to the caller's inverse_diagonal; set one or the other");
+  }
+  if (options.inverse_diagonal && options.diagonal != DiagonalKind::plain) {
+    fail(call, "an l1 diagonal cannot apply to the caller's inverse_diagonal; set one or the other");
   }
   if (options.zero_diagonal != ZeroDiagonal::floor) {
     if (options.diagonal_floor != 0) fail(call, "diagonal_floor needs zero_diagonal = ZeroDiagonal::floor");
   } else if (!is_finite(floor) || floor <= 0 || !is_finite(1 / floor)) {
     fail(call, "diagonal_floor is ", options.diagonal_floor, "; it must be positive, with a finite inverse");
   }
-  return {options.zero_diagonal, floor};
+  if (!is_finite(eta) || eta <= 0)
+    fail(call, "l1_eta is ", options.l1_eta, "; it must be positive and finite");
+  if (options.diagonal != DiagonalKind::l1_truncated && options.l1_eta != default_l1_eta) {
+    fail(call, "l1_eta needs diagonal = DiagonalKind::l1_truncated");
+  }
+  return {options.zero_diagonal, floor, options.diagonal, eta, {}};
 }
 
-template <class Split, class Matrix>
+template <class Split>
 struct ExtractDiagonal {
   using Scalar = typename Split::scalar_type;
   using Memory = typename Split::memory_space;
 
-  SplitReader<Split, Matrix> reader;
-  DiagonalPolicy<real_t<Scalar>> policy;
+  SplitReader<Split> reader;
+  DiagonalPolicy<real_t<Scalar>, Memory> policy;
   Array<const Scalar, Memory> given_inverses;  // empty for none
   Diagonal<Scalar, Memory> diagonal;
 
   KOKKOS_FUNCTION void operator()(Index p) const {
+    const auto row = static_cast<Index>(reader.split.order(p));
     const Scalar value = reader.diagonal(p);
     diagonal.values(p) = value;
     diagonal.inverses(p) =
-        length(given_inverses) > 0 ? given_inverses(reader.split.order(p)) : policy.invert(value);
+        length(given_inverses) > 0 ? given_inverses(row) : policy.invert(reader.A, row, value);
   }
 };
 
+/// Only the first `swept` positions need an inverse.
 template <class Space, class Inverses, class Positions>
 void refuse_zero_diagonals(const char* call, const Space& space, const Inverses& inverses,
-                           const Positions& position) {
-  const auto is_zero = KOKKOS_LAMBDA(Index row) { return magnitude(inverses(position(row))) == 0; };
+                           const Positions& position, Index swept) {
+  const auto is_zero = KOKKOS_LAMBDA(Index row) {
+    return static_cast<Index>(position(row)) < swept && magnitude(inverses(position(row))) == 0;
+  };
   const Index rows = length(position);
   const Index first = find_first(space, "seidel::Diagonal::find_zero", rows, is_zero);
   if (first == rows) return;
   fail(call, "the diagonal of row ", first, " (counting from 0) is missing, zero or too small to invert; ",
-       sum_integers(space, "seidel::Diagonal::count_zeros", rows, is_zero), " of the ", rows,
+       sum_integers(space, "seidel::Diagonal::count_zeros", rows, is_zero), " of the ", swept,
        " rows are like that. Reorder the matrix, or set the zero-diagonal option to skip them");
 }
 
 /// Fills new arrays, so that a failure loses nothing.
-template <class Space, class Split, class Matrix, class Scalar, class Memory>
+template <class Space, class Split, class Scalar, class Memory>
 Diagonal<Scalar, Memory> extract_diagonal(const char* call, const Space& space, const Split& split,
-                                          const Matrix& A, const DiagonalPolicy<real_t<Scalar>>& policy,
+                                          const typename Split::Csr& A, Index swept,
+                                          const DiagonalPolicy<real_t<Scalar>, Memory>& policy,
                                           const std::optional<Array<const Scalar, Memory>>& given) {
   if (given) {
     if (length(*given) != A.num_rows) {
@@ -94,11 +122,11 @@ Diagonal<Scalar, Memory> extract_diagonal(const char* call, const Space& space, 
   Diagonal<Scalar, Memory> diagonal{
       allocate<Scalar, Memory>(space, "seidel::Diagonal::values", A.num_rows),
       allocate<Scalar, Memory>(space, "seidel::Diagonal::inverses", A.num_rows)};
-  for_each(space, "seidel::Diagonal::extract", A.num_rows,
-           ExtractDiagonal<Split, Matrix>{
-               {split, A}, policy, given.value_or(Array<const Scalar, Memory>()), diagonal});
+  for_each(
+      space, "seidel::Diagonal::extract", A.num_rows,
+      ExtractDiagonal<Split>{{split, A}, policy, given.value_or(Array<const Scalar, Memory>()), diagonal});
   if (!given && policy.on_zero == ZeroDiagonal::error) {
-    refuse_zero_diagonals(call, space, diagonal.inverses, split.position);
+    refuse_zero_diagonals(call, space, diagonal.inverses, split.position, swept);
   }
   return diagonal;
 }

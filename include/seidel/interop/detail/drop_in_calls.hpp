@@ -1,0 +1,164 @@
+// Kokkos Kernels' three phases on an Engine. A call that throws leaves the handle as it was.
+#pragma once
+
+#include <seidel/interop/kokkos_kernels_handle.hpp>
+
+namespace seidel::detail {
+
+template <class Space, class Scalar>
+void clear_ghosts(const Space& space, const Columns<Scalar>& x, Index num_rows) {
+  if (x.rows == num_rows) return;
+  for_each(
+      space, "seidel::kokkos_kernels::clear_ghosts", x.rows - num_rows, KOKKOS_LAMBDA(Index ghost) {
+        for (Index j = 0; j < x.count; ++j) x(num_rows + ghost, j) = Scalar(0);
+      });
+}
+
+/// Sizes count blocks if the handle has a block size.
+template <class Split>
+class DropInCalls {
+ public:
+  using Scalar = typename Split::scalar_type;
+  using Space = typename Split::execution_space;
+  using Memory = typename Split::memory_space;
+  using Csr = typename Split::Csr;
+  using Inverses = typename Engine<Split>::Inverses;
+  using Format = kokkos_kernels::SparseMatrixFormat;
+
+  DropInCalls(const char* call, const Space& space, GsHandle<Split>& gs, Format format)
+      : call_(call), space_(space), gs_(gs), format_(format) {}
+
+  template <class RowMap, class Entries>
+  void symbolic(Index rows, Index cols, const RowMap& row_map, const Entries& entries,
+                bool /*is_graph_symmetric*/ = true) const {
+    const Region region(call_);
+    const Array<const Scalar, typename Entries::memory_space> no_values;
+    gs_.engine_ =
+        gs_.new_engine(call_, space_, pattern(bsr(rows, cols, gs_.block_size_, row_map, entries, no_values)));
+    gs_.has_values_ = gs_.is_stale_ = false;
+    gs_.given_inverses_.reset();
+  }
+
+  template <class RowMap, class Entries, class Values>
+  void numeric(Index rows, Index cols, const RowMap& row_map, const Entries& entries, const Values& values,
+               bool /*is_graph_symmetric*/ = true) const {
+    set_values(matrix(bsr(rows, cols, gs_.block_size_, row_map, entries, values)), std::nullopt);
+  }
+
+  template <class RowMap, class Entries, class Values, class Given,
+            class = std::enable_if_t<Kokkos::is_view<Given>::value>>
+  void numeric(Index rows, Index cols, const RowMap& row_map, const Entries& entries, const Values& values,
+               const Given& inverse_diagonal, bool /*is_graph_symmetric*/ = true) const {
+    set_values(matrix(bsr(rows, cols, gs_.block_size_, row_map, entries, values)),
+               copy_as<Scalar, Memory>(space_, inverse_diagonal));
+  }
+
+  /// y is read in every call, so it needs no word on whether it has changed.
+  template <class RowMap, class Entries, class Values, class X, class Y>
+  void apply(Direction direction, Index rows, Index cols, const RowMap& row_map, const Entries& entries,
+             const Values& values, const X& x, const Y& y, bool init_zero_x, bool /*update_y*/,
+             const Scalar& omega, int iterations) const {
+    const bool is_two_stage = gs_.algorithm_ == KokkosSparse::GS_TWOSTAGE;
+    if (!is_finite(omega)) fail(call_, "omega is ", omega, "; it must be finite");
+    if (is_two_stage && gs_.is_compact_ && omega == Scalar(0))
+      fail(call_, "the compact form divides by omega, which is 0");
+    if (!gs_.has_values_ || gs_.is_stale_) {
+      set_values(matrix(bsr(rows, cols, gs_.block_size_, row_map, entries, values)), gs_.given_inverses_);
+    }
+    const Split& A = gs_.engine_->method().split;
+    if (rows * gs_.block_size_ != A.num_rows || cols * gs_.block_size_ != A.num_cols) {
+      fail(call_, "the matrix is ", rows * gs_.block_size_, " by ", cols * gs_.block_size_,
+           ", but the handle's is ", A.num_rows, " by ", A.num_cols, "; call gauss_seidel_symbolic again");
+    }
+    const SweepCall<Scalar> call{call_,
+                                 init_zero_x ? Start::from_zero : Start::from_x,
+                                 first_rows(columns_of<Scalar, Space>(x), A.num_cols),
+                                 first_rows(columns_of<const Scalar, Space>(y), A.num_rows),
+                                 std::nullopt,
+                                 direction,
+                                 is_two_stage ? larger(iterations, gs_.outer_sweeps_) : iterations,
+                                 omega};
+    gs_.engine_->sweep(space_, call);
+    if (init_zero_x) clear_ghosts(space_, call.x, A.num_rows);
+  }
+
+ private:
+  template <class Element>
+  static Columns<Element> first_rows(Columns<Element> columns, Index rows) {
+    columns.rows = smaller(columns.rows, rows);
+    return columns;
+  }
+
+  template <class Bsr>
+  Csr pattern(const Bsr& A) const {
+    if (A.block_size == 1) return convert_csr<Csr>(call_, space_, block_pattern(A));
+    return expand_blocks<Csr>(call_, space_, A, Expand::pattern);
+  }
+
+  /// In the CRS format the values already lie row by row.
+  template <class Bsr>
+  Csr matrix(const Bsr& A) const {
+    static_assert(std::is_same_v<typename Bsr::scalar_type, Scalar>,
+                  "seidel::kokkos_kernels needs values of the handle's scalar type.");
+    if (A.block_size != 1 && format_ == Format::BSR) return point_matrix<Csr>(call_, space_, A);
+    Csr points = pattern(A);
+    points.values = converted<Scalar, Memory>(space_, A.values);
+    check_sizes(call_, points);
+    return points;
+  }
+
+  /// `given` is a copy, since it may be the handle's own, and a Kokkos 3 View cannot be assigned to itself.
+  void set_values(const Csr& A, Inverses given) const {
+    const Region region(call_);
+    if (gs_.engine_ && !gs_.is_stale_) {
+      gs_.engine_->check_same_pattern(call_, space_, A);
+      gs_.engine_->set_values(call_, space_, A, given);
+    } else {
+      auto engine = gs_.new_engine(call_, space_, A);
+      engine->set_values(call_, space_, A, given);
+      gs_.engine_ = std::move(engine);
+    }
+    gs_.given_inverses_ = std::move(given);
+    gs_.has_values_ = true;
+    gs_.is_stale_ = false;
+  }
+
+  const char* call_;
+  Space space_;
+  GsHandle<Split>& gs_;
+  Format format_;
+};
+
+template <class Handle>
+auto& gs_handle_of(const char* call, Handle* handle) {
+  if (handle == nullptr || handle->get_gs_handle() == nullptr) {
+    fail(call, "there is no Gauss-Seidel handle; call create_gs_handle first");
+  }
+  return *handle->get_gs_handle();
+}
+
+/// On the given instance.
+template <class Space, class Handle>
+auto drop_in(const char* call, const Space& space, Handle* handle,
+             kokkos_kernels::SparseMatrixFormat format) {
+  static_assert(std::is_same_v<Space, typename Handle::HandleExecSpace>,
+                "seidel::kokkos_kernels takes an instance of the handle's execution space.");
+  return DropInCalls(call, space, gs_handle_of(call, handle), format);
+}
+
+/// On the handle's instance.
+template <class Handle>
+auto drop_in(const char* call, Handle* handle, kokkos_kernels::SparseMatrixFormat format) {
+  return drop_in(call, gs_handle_of(call, handle).get_execution_space(), handle, format);
+}
+
+template <class Handle>
+auto block_drop_in(const char* call, Handle* handle, typename Handle::nnz_lno_t block_size,
+                   kokkos_kernels::SparseMatrixFormat format) {
+  gs_handle_of(call, handle);
+  check_block_size(call, block_size, 0);
+  handle->get_point_gs_handle()->set_block_size(block_size);
+  return drop_in(call, handle, format);
+}
+
+}  // namespace seidel::detail

@@ -1,0 +1,165 @@
+// The one type behind Kokkos Kernels' point, cluster and two-stage Gauss-Seidel handles.
+#pragma once
+
+#include <KokkosSparse_gauss_seidel_handle.hpp>
+#include <seidel/interop/kokkos_kernels_graph.hpp>
+#include <seidel/smoother/gauss_seidel.hpp>
+#include <seidel/smoother/two_stage.hpp>
+
+namespace seidel::detail {
+
+template <class Split>
+class DropInCalls;
+
+template <class Split>
+class GsHandle {
+ public:
+  using Scalar = typename Split::scalar_type;
+  using Ordinal = typename Split::ordinal_type;
+  using Space = typename Split::execution_space;
+  using Memory = typename Split::memory_space;
+
+  GsHandle(const Space& space, int streams, KokkosSparse::GSAlgorithm algorithm,
+           KokkosGraph::ColoringAlgorithm coloring,
+           KokkosSparse::ClusteringAlgorithm clustering = KokkosSparse::CLUSTER_DEFAULT)
+      : space_(space), streams_(streams), coloring_(coloring), clustering_(clustering) {
+    set_algorithm_type(algorithm);
+  }
+
+  Space get_execution_space() const { return space_; }
+  void set_execution_space(const Space& space) { space_ = space; }
+  int get_num_streams() const { return streams_; }
+
+  bool is_symbolic_called() const { return engine_ != nullptr; }
+  bool is_numeric_called() const { return has_values_; }
+  void set_call_numeric(bool call = true) { has_values_ = has_values_ && call; }
+  void set_call_symbolic(bool call = true) {
+    if (!call) engine_.reset();
+    set_call_numeric(call);
+  }
+
+  KokkosSparse::GSAlgorithm get_algorithm_type() const { return algorithm_; }
+  void set_algorithm_type(KokkosSparse::GSAlgorithm algorithm) {
+    const auto usual = is_host_space<Space> ? KokkosSparse::GS_PERMUTED : KokkosSparse::GS_TEAM;
+    change(algorithm_, algorithm == KokkosSparse::GS_DEFAULT ? usual : algorithm);
+  }
+
+  KokkosGraph::ColoringAlgorithm get_coloring_algorithm() const { return coloring_; }
+  void set_coloring_algorithm(KokkosGraph::ColoringAlgorithm coloring) { change(coloring_, coloring); }
+  Ordinal get_block_size() const { return block_size_; }
+  void set_block_size(Ordinal size) { change(block_size_, size); }
+  Ordinal get_long_row_threshold() const { return long_row_threshold_; }
+  void set_long_row_threshold(Ordinal threshold) { change(long_row_threshold_, threshold); }
+  KokkosSparse::ClusteringAlgorithm get_clustering_algo() const { return clustering_; }
+  Ordinal get_cluster_size() const { return cluster_size_; }
+  void set_cluster_size(Ordinal size) { change(cluster_size_, size); }
+
+  // NOLINTBEGIN(readability-identifier-naming)
+  bool isTwoStage() const { return has_inner_sweeps_; }
+  void setTwoStage(bool two_stage) { change(has_inner_sweeps_, two_stage); }
+  bool isCompactForm() const { return is_compact_; }
+  void setCompactForm(bool compact) { change(is_compact_, compact); }
+  int getNumOuterSweeps() const { return outer_sweeps_; }
+  void setNumOuterSweeps(int sweeps) { outer_sweeps_ = sweeps; }
+  int getNumInnerSweeps() const { return inner_sweeps_; }
+  void setNumInnerSweeps(int sweeps) { change(inner_sweeps_, sweeps); }
+  Scalar getInnerDampFactor() const { return inner_damping_; }
+  void setInnerDampFactor(Scalar damping) { change(inner_damping_, damping); }
+  // NOLINTEND(readability-identifier-naming)
+
+  Ordinal get_num_colors() const {
+    return engine_ ? static_cast<Ordinal>(engine_->method().color_offsets.size() - 1) : 0;
+  }
+
+  /// Where each color begins in get_color_adj().
+  Kokkos::View<Ordinal*, Kokkos::HostSpace> get_color_xadj() const {
+    std::vector<Ordinal> offsets;
+    if (engine_) {
+      for (const Index offset : engine_->method().color_offsets) {
+        offsets.push_back(static_cast<Ordinal>(offset / block_size_));
+      }
+    }
+    return host_array("seidel::kokkos_kernels::color_xadj", offsets);
+  }
+
+  /// The rows, or the block rows, in the order of a forward sweep.
+  Kokkos::View<Ordinal*, Memory> get_color_adj() const {
+    std::vector<Ordinal> rows;
+    if (engine_) {
+      const auto order = to_host(space_, engine_->method().order);
+      for (Index p = 0; p < length(order); p += block_size_) rows.push_back(order(p) / block_size_);
+    }
+    return to_device<Memory>(space_, "seidel::kokkos_kernels::color_adj", rows);
+  }
+
+ private:
+  friend class DropInCalls<Split>;
+  using Device = Kokkos::Device<Space, Memory>;
+
+  /// Kokkos Kernels reads some settings as late as the apply, so the next call sets up again.
+  template <class Setting>
+  void change(Setting& setting, const Setting& value) {
+    is_stale_ = is_stale_ || setting != value;
+    setting = value;
+  }
+
+  std::unique_ptr<Engine<Split>> new_engine(const char* call, const Space& space,
+                                            const typename Split::Csr& A) const {
+    if (algorithm_ == KokkosSparse::GS_TWOSTAGE && has_inner_sweeps_) {
+      return make_engine<TwoStageMethod, Split>(call, space, A, two_stage_options(call));
+    }
+    return make_engine<GaussSeidelMethod, Split>(call, space, A, exact_options());
+  }
+
+  TwoStageOptions<Scalar, Device> two_stage_options(const char* call) const {
+    if (inner_damping_ != Scalar(real_part(inner_damping_))) {
+      fail(call, "the inner damping factor is ", inner_damping_, "; it must be real");
+    }
+    TwoStageOptions<Scalar, Device> options;
+    options.inner_sweeps = inner_sweeps_;
+    options.inner_damping = real_part(inner_damping_);
+    options.form = is_compact_ ? TwoStageForm::compact : TwoStageForm::residual;
+    return options;
+  }
+
+  GaussSeidelOptions<Scalar, Ordinal, Device> exact_options() const {
+    GaussSeidelOptions<Scalar, Ordinal, Device> options;
+    options.long_row_threshold = long_row_threshold_;
+    if (algorithm_ == KokkosSparse::GS_TWOSTAGE) {
+      options.ordering = Ordering::natural;
+      return options;
+    }
+    options.ordering = algorithm_ == KokkosSparse::GS_CLUSTER ? Ordering::cluster : Ordering::multicolor;
+    options.block_size = block_size_;
+    if (coloring_ != KokkosGraph::COLORING_DEFAULT) {
+      options.coloring = kokkos_kernels::coloring<Ordinal, Device>(coloring_);
+    }
+    if (options.ordering == Ordering::cluster && clustering_ == KokkosSparse::CLUSTER_MIS2) {
+      options.clustering = kokkos_kernels::mis2_clustering<Ordinal, Device>();
+    } else if (options.ordering == Ordering::cluster) {
+      options.cluster_size = cluster_size_;
+    }
+    return options;
+  }
+
+  Space space_;
+  int streams_;
+  KokkosSparse::GSAlgorithm algorithm_ = KokkosSparse::GS_DEFAULT;
+  KokkosGraph::ColoringAlgorithm coloring_;
+  KokkosSparse::ClusteringAlgorithm clustering_;
+  Ordinal block_size_ = 1;
+  Ordinal long_row_threshold_ = 0;
+  Ordinal cluster_size_ = 0;
+  bool has_inner_sweeps_ = true;
+  bool is_compact_ = false;
+  int outer_sweeps_ = 1;
+  int inner_sweeps_ = 1;
+  Scalar inner_damping_ = 1;
+
+  std::unique_ptr<Engine<Split>> engine_;
+  typename Engine<Split>::Inverses given_inverses_;  // for setting up again
+  bool has_values_ = false;
+  bool is_stale_ = false;
+};
+
+}  // namespace seidel::detail

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <seidel/smoother/detail/read_options.hpp>
+
+namespace seidel {
+
+/// A smoother whose method is chosen at run time. Naming it compiles them all.
+///
+/// It also holds the sweep that a call takes when it is given none, as a solver's calls are.
+template <class Scalar = double, class Ordinal = int, class Offset = int, class Device = DefaultDevice>
+class AnySmoother : public detail::SmootherBase<Scalar, Ordinal, Offset, Device> {
+ public:
+  /// The options of any one method.
+  using Options = detail::AnyOptions<Scalar, Ordinal, detail::plain_device<Device>>;
+
+  AnySmoother() = default;
+
+  template <class Space, class Matrix>
+  AnySmoother(const Space& space, const Matrix& matrix, const std::common_type_t<Options>& options = {},
+              const Sweep& sweep = {}) {
+    build(space, matrix, options, sweep);
+  }
+
+  /// Refuses any key that the method does not have.
+  template <class Space, class Matrix>
+  AnySmoother(const Space& space, const Matrix& matrix, const Parameters& parameters) {
+    const auto [options, sweep] = detail::read_options<Scalar, Ordinal, detail::plain_device<Device>>(
+        "seidel::AnySmoother", parameters);
+    build(space, matrix, options, sweep);
+  }
+
+ private:
+  template <class Space, class Matrix>
+  void build(const Space& space, const Matrix& matrix, const Options& options, const Sweep& sweep) {
+    if (const auto* given = std::get_if<0>(&options))
+      this->template set_up<detail::GaussSeidelMethod>(space, matrix, *given);
+    if (const auto* given = std::get_if<1>(&options))
+      this->template set_up<detail::BlockGaussSeidelMethod>(space, matrix, *given);
+    if (const auto* given = std::get_if<2>(&options))
+      this->template set_up<detail::TwoStageMethod>(space, matrix, *given);
+    if (const auto* given = std::get_if<3>(&options))
+      this->template set_up<detail::JacobiMethod>(space, matrix, *given);
+    if (const auto* given = std::get_if<4>(&options))
+      this->template set_up<detail::ChebyshevMethod>(space, matrix, *given);
+    this->set_default_sweep(sweep);
+  }
+};
+
+template <class Space, class Matrix, class Plain = detail::plain_t<Matrix>>
+AnySmoother(const Space&, const Matrix&,
+            const detail::AnyOptions<typename Plain::scalar_type, typename Plain::ordinal_type,
+                                     detail::device_for<Space, Matrix>>& = {},
+            const Sweep& = {}) -> AnySmoother<typename Plain::scalar_type, typename Plain::ordinal_type,
+                                              typename Plain::offset_type, detail::device_for<Space, Matrix>>;
+
+template <class Space, class Matrix, class Plain = detail::plain_t<Matrix>>
+AnySmoother(const Space&, const Matrix&, const Parameters&)
+    -> AnySmoother<typename Plain::scalar_type, typename Plain::ordinal_type, typename Plain::offset_type,
+                   detail::device_for<Space, Matrix>>;
+
+}  // namespace seidel

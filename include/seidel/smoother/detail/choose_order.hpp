@@ -1,0 +1,181 @@
+// From GaussSeidelOptions to the order of the rows and the schedule that keeps it.
+#pragma once
+
+#include <seidel/launch/progress.hpp>
+#include <seidel/ordering/clusters.hpp>
+#include <seidel/ordering/first_fit.hpp>
+#include <seidel/ordering/levels.hpp>
+#include <seidel/ordering/schedule.hpp>
+#include <seidel/smoother/options.hpp>
+#include <seidel/sparse/bsr.hpp>
+#include <seidel/sparse/split_format.hpp>
+
+namespace seidel::detail {
+
+/// The option's or the matrix's; each may be 0 for none.
+inline Index agreed_block_size(const char* call, Index option, Index matrix) {
+  if (option != 0 && matrix != 0 && option != matrix) {
+    fail(call, "block_size is ", option, ", but the matrix has blocks of size ", matrix, "; leave it 0");
+  }
+  return option != 0 ? option : matrix;
+}
+
+template <class Options>
+void check_order_options(const char* call, const Options& options, Index rows) {
+  const auto refuse = [&](bool is_set, const char* what) {
+    if (is_set) fail(call, what);
+  };
+  const bool is_cluster = options.ordering == Ordering::cluster;
+  const bool is_colored = !options.order && options.ordering != Ordering::natural;
+  refuse(options.order && (is_cluster || options.ordering == Ordering::multicolor),
+         "order is the whole ordering; leave `ordering` automatic, or pass the rows as a subset");
+  refuse(options.order && options.subset, "order already says which rows are swept; set it or subset");
+  refuse((options.colors || options.coloring) && !is_colored,
+         "colors and coloring cannot apply to the natural order or to the caller's");
+  refuse(options.colors && options.coloring, "set colors or coloring, not both");
+  refuse(options.colors && (is_cluster || options.block_size > 1),
+         "colors are for single rows; color clusters and blocks with `coloring`");
+  refuse((options.cluster_size != 0 || options.clustering) && !is_cluster,
+         "cluster_size and clustering need ordering = Ordering::cluster");
+  refuse(options.cluster_size != 0 && options.clustering,
+         "cluster_size cannot apply to the caller's clustering");
+  refuse(options.block_size > 1 && (is_cluster || options.order || options.subset),
+         "block_size cannot be combined with clusters, an order or a subset");
+  if (options.cluster_size < 0)
+    fail(call, "cluster_size is ", options.cluster_size, "; use 0 for the default");
+  if (options.block_size != 0) check_block_size(call, options.block_size, rows);
+}
+
+template <class Memory, class Space, class Ordinal, class Offset, class Coloring>
+Groups<Ordinal> color(const char* call, const Space& space, const HostPattern<Ordinal, Offset>& A,
+                      const Coloring& coloring) {
+  return group_by(coloring ? accept_colors(call, A, run_labeling<Memory>(space, A, coloring))
+                           : first_fit_colors<Ordinal>(A));
+}
+
+template <class Ordinal>
+struct ChosenOrder {
+  Groups<Ordinal> by_color;    // the order that the sweep equals
+  Schedule<Ordinal> schedule;  // its rows end with those that are not swept
+};
+
+/// Works on the swept rows alone, numbered from 0 in the order of their list.
+template <class Split, class Options>
+class OrderChooser {
+ public:
+  using Ordinal = typename Split::ordinal_type;
+  using Space = typename Split::execution_space;
+  using Pattern = typename Split::Pattern;
+
+  /// `threads_wait` allows wavefronts.
+  OrderChooser(const char* call, const Space& space, const Pattern& A, const Options& options,
+               Index long_row_threshold, bool threads_wait)
+      : call_(call),
+        space_(space),
+        whole_(A),
+        options_(options),
+        threshold_(long_row_threshold),
+        threads_wait_(threads_wait),
+        list_(listed_rows()),
+        swept_(list_ ? contract(A, equal_groups(*list_, 1)) : A) {}
+
+  ChosenOrder<Ordinal> choose() const {
+    ChosenOrder<Ordinal> chosen = choose_among_swept();
+    if (!list_) return chosen;
+    std::vector<char> is_swept(whole_.num_rows, 0);
+    for (Ordinal& row : chosen.by_color.members) is_swept[row = (*list_)[row]] = 1;
+    for (Ordinal& row : chosen.schedule.rows) row = (*list_)[row];
+    for (Index row = 0; row < whole_.num_rows; ++row) {
+      if (is_swept[row] == 0) chosen.schedule.rows.push_back(static_cast<Ordinal>(row));
+    }
+    return chosen;
+  }
+
+ private:
+  using Memory = typename Split::memory_space;
+  static constexpr Index default_cluster_size = 8;
+  static constexpr Index clusters_in_a_strand = is_host_space<Space> ? 16 : 256;
+
+  std::optional<std::vector<Ordinal>> listed_rows() const {
+    if (options_.order) return accept_rows(call_, "order", whole_.num_rows, to_host(space_, *options_.order));
+    if (!options_.subset) return std::nullopt;
+    std::vector<Ordinal> rows =
+        accept_rows(call_, "subset", whole_.num_rows, to_host(space_, *options_.subset));
+    std::sort(rows.begin(), rows.end());
+    return rows;
+  }
+
+  Index row_length(Index row) const {
+    return whole_.row_length(list_ ? static_cast<Index>((*list_)[row]) : row);
+  }
+
+  bool has_long_row(const Groups<Ordinal>& groups, Index group) const {
+    const auto first = groups.members.begin() + groups.offsets[group];
+    return std::any_of(first, first + groups.size(group),
+                       [&](Index row) { return row_length(row) > threshold_; });
+  }
+
+  ChosenOrder<Ordinal> choose_among_swept() const {
+    const Index rows = swept_.num_rows;
+    if (options_.order || options_.ordering == Ordering::natural) {
+      return by_levels({first_integers<Ordinal>(rows), single_group(rows)});
+    }
+    if (options_.ordering == Ordering::cluster) return by_clusters(find_clusters());
+    if (options_.block_size > 1)
+      return by_clusters(equal_groups(first_integers<Ordinal>(rows), options_.block_size));
+    const Groups<Ordinal> colors =
+        options_.colors ? given_colors() : color<Memory>(call_, space_, swept_, options_.coloring);
+    return {colors, schedule_colors(colors)};
+  }
+
+  Groups<Ordinal> given_colors() const {
+    const std::vector<Ordinal> colors = accept_colors(call_, whole_, to_host(space_, *options_.colors));
+    if (!list_) return group_by(colors);
+    std::vector<Ordinal> swept_colors = *list_;
+    for (Ordinal& entry : swept_colors) entry = colors[entry];
+    return group_by(without_gaps(swept_colors));
+  }
+
+  Groups<Ordinal> find_clusters() const {
+    if (options_.clustering) {
+      return group_by(accept_labels(call_, "cluster", swept_.num_rows,
+                                    run_labeling<Memory>(space_, swept_, options_.clustering)));
+    }
+    // Not the option's threshold, which must not change the order.
+    const Index hub = automatic_long_row_threshold(whole_.num_rows, length(whole_.entries));
+    return grow_clusters<Ordinal>(swept_,
+                                  options_.cluster_size > 0 ? options_.cluster_size : default_cluster_size,
+                                  [&](Index row) { return row_length(row) > hub; });
+  }
+
+  /// A long row's pieces need a launch after the rows that it reads, so it cannot lie inside a strand.
+  ChosenOrder<Ordinal> by_clusters(const Groups<Ordinal>& clusters) const {
+    const Groups<Ordinal> colors =
+        color<Memory>(call_, space_, contract(swept_, clusters), options_.coloring);
+    for (Index c = 0; c < clusters.count(); ++c) {
+      if (clusters.size(c) > 1 && has_long_row(clusters, c))
+        return by_levels(rows_by_color(clusters, colors));
+    }
+    return {rows_by_color(clusters, colors), schedule_clusters(clusters, colors, clusters_in_a_strand)};
+  }
+
+  ChosenOrder<Ordinal> by_levels(const Groups<Ordinal>& by_color) const {
+    const Groups<Ordinal> levels = find_levels(swept_, by_color.members);
+    const Index repays_a_launch = threads_wait_ ? Index{1} << 17 : 512;
+    const auto stands_alone = [&](Index level) {
+      return levels.size(level) >= repays_a_launch || has_long_row(levels, level);
+    };
+    return {by_color, schedule_levels(levels, threads_wait_ ? Pace::wavefront : Pace::strands, stands_alone)};
+  }
+
+  const char* call_;
+  const Space& space_;
+  const Pattern& whole_;
+  const Options& options_;
+  Index threshold_;
+  bool threads_wait_;
+  std::optional<std::vector<Ordinal>> list_;
+  Pattern swept_;
+};
+
+}  // namespace seidel::detail

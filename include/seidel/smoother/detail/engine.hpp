@@ -1,0 +1,122 @@
+// A method behind an interface that knows neither it nor the caller's View types.
+#pragma once
+
+#include <memory>
+#include <seidel/smoother/detail/method.hpp>
+
+namespace seidel::detail {
+
+template <class Split>
+class Engine {
+ public:
+  using Scalar = typename Split::scalar_type;
+  using Space = typename Split::execution_space;
+  using Csr = typename Split::Csr;
+  using Inverses = typename Method<Split>::Inverses;
+
+  virtual ~Engine() = default;
+
+  virtual const Method<Split>& method() const = 0;
+  virtual bool is_symmetric() const = 0;
+  virtual std::size_t bytes() const = 0;
+  virtual void check_sweep(const char* call, Direction direction, const Scalar& omega) const = 0;
+  virtual void check_same_pattern(const char* call, const Space& space, const Csr& A) const = 0;
+
+  /// Must come before the first sweep.
+  virtual void set_values(const char* call, const Space& space, const Csr& A, const Inverses& given) = 0;
+  virtual void sweep(const Space& space, const SweepCall<Scalar>& call) = 0;
+};
+
+template <class Split, class SomeMethod>
+class EngineFor final : public Engine<Split> {
+ public:
+  using typename Engine<Split>::Scalar;
+  using typename Engine<Split>::Space;
+  using typename Engine<Split>::Csr;
+  using typename Engine<Split>::Inverses;
+
+  template <class Options>
+  EngineFor(const char* call, const Space& space, const Csr& A, const Options& options)
+      : method_(call, space, A, host_pattern(space, A), options),
+        num_entries_(length(A.entries)),
+        fingerprint_(fingerprint(space, A)),
+        narrow_(new_workspace<Narrow>(space)) {}
+
+  const Method<Split>& method() const override { return method_; }
+  bool is_symmetric() const override { return method_.is_symmetric(); }
+
+  std::size_t bytes() const override {
+    return method_.bytes() +
+           method_.split.slots() * (narrow_.size() * sizeof(Narrow) + wide_.size() * sizeof(Wide));
+  }
+
+  void check_sweep(const char* call, Direction direction, const Scalar& omega) const override {
+    method_.check_sweep(call, direction, omega);
+  }
+
+  void check_same_pattern(const char* call, const Space& space, const Csr& A) const override {
+    const Split& split = method_.split;
+    if (A.num_rows != split.num_rows || A.num_cols != split.num_cols || length(A.entries) != num_entries_) {
+      fail(call, "the matrix is ", A.num_rows, " by ", A.num_cols, " with ", length(A.entries),
+           " entries, but the smoother's is ", split.num_rows, " by ", split.num_cols, " with ", num_entries_,
+           "; build a new smoother");
+    }
+    if (fingerprint(space, A) != fingerprint_) {
+      fail(call, "the row map or the column indices differ from those at setup; build a new smoother");
+    }
+  }
+
+  void set_values(const char* call, const Space& space, const Csr& A, const Inverses& given) override {
+    check_values(call, space, A);
+    if (method_.split.format.rounds) check_single_range(call, space, A);
+    method_.set_values(call, space, A, given);
+  }
+
+  void sweep(const Space& space, const SweepCall<Scalar>& call) override {
+    check_count(call.name, call.count);
+    method_.check_sweep(call.name, call.direction, call.omega);
+    check_vectors(call, method_.split.num_rows, method_.split.num_cols);
+    if (call.x.count > 1 && wide_.empty()) wide_ = new_workspace<Wide>(space);
+    Index done = 0;
+    for (; done + 1 < call.x.count; done += batch_width) {
+      method_.sweep(space, call.batch(done, batch_width), wide_);
+    }
+    if (done < call.x.count) method_.sweep(space, call.batch(done, 1), narrow_);
+  }
+
+ private:
+  static constexpr int batch_width = 4;
+  using Memory = typename Split::memory_space;
+  using Narrow = Pack<Scalar, 1>;
+  using Wide = Pack<Scalar, batch_width>;
+
+  template <class Value>
+  WorkVectors<Value, Memory> new_workspace(const Space& space) const {
+    reserve_scratch(space,
+                    is_host_space<Space> ? crew_scratch_bytes(method_.scratch_values() * sizeof(Value)) : 8);
+    return allocate_workspace<Value, Memory>(space, method_.num_vectors(), method_.split.slots());
+  }
+
+  SomeMethod method_;
+  Index num_entries_;
+  std::uint64_t fingerprint_;
+  WorkVectors<Narrow, Memory> narrow_;
+  WorkVectors<Wide, Memory> wide_;  // empty until needed
+};
+
+/// The work that depends on the pattern alone. All of a method's kernels are instantiated from here, so an
+/// `extern template` of this function keeps them out of a translation unit.
+template <template <class> class SomeMethod, class Split>
+std::unique_ptr<Engine<Split>> make_engine(const char* call, const typename Split::execution_space& space,
+                                           const typename Split::Csr& A,
+                                           const typename SomeMethod<Split>::Options& options) {
+  if (A.num_cols < A.num_rows) {
+    fail(call, "the matrix has ", A.num_rows, " rows but only ", A.num_cols,
+         " columns; every row needs a diagonal");
+  }
+  require_fit<typename Split::ordinal_type>(call, A.num_cols, "columns", "Ordinal");
+  check_pattern(call, space, A);
+  return std::make_unique<EngineFor<Split, SomeMethod<Split>>>(call, space, A, options);
+}
+
+}  // namespace seidel::detail

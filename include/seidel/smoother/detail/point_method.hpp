@@ -1,0 +1,108 @@
+// A method that inverts the diagonal row by row.
+#pragma once
+
+#include <seidel/ordering/groups.hpp>
+#include <seidel/smoother/detail/diagonal.hpp>
+#include <seidel/smoother/detail/method.hpp>
+
+namespace seidel::detail {
+
+template <class Split, class Value>
+struct StoreResidual {
+  using Scalar = typename Split::scalar_type;
+  using Memory = typename Split::memory_space;
+
+  Array<typename Split::ordinal_type, Memory> order;
+  Array<Scalar, Memory> diagonal;
+  Array<Value, Memory> x;
+  Array<Value, Memory> kept;  // b minus one triangle's product, or empty
+  Columns<const Scalar> b;
+  Columns<Scalar> residual;
+
+  KOKKOS_FUNCTION void operator()(Index p, const Value& product) const {
+    const auto row = static_cast<Index>(order(p));
+    const Value rest = kept.data() != nullptr ? kept(p) : Value::load(b, row);
+    (rest - (product + diagonal(p) * x(p))).store(residual, row);
+  }
+};
+
+template <class Split>
+struct PointMethod : Method<Split> {
+  using Scalar = typename Split::scalar_type;
+  using Space = typename Split::execution_space;
+  using Memory = typename Split::memory_space;
+  using Csr = typename Split::Csr;
+  using typename Method<Split>::Inverses;
+
+  DiagonalPolicy<real_t<Scalar>, Memory> policy;
+  Diagonal<Scalar, Memory> diagonal;
+
+  template <class Options>
+  PointMethod(const char* call, const Space& space, const Csr& A, const typename Split::Pattern& pattern,
+              const Options& options)
+      : policy(diagonal_policy<real_t<Scalar>, Memory>(call, options)) {
+    if (policy.kind == DiagonalKind::plain) return;
+    policy.duplicates =
+        to_device<Memory>(space, "seidel::Diagonal::duplicates", find_duplicates(pattern, A.num_cols));
+  }
+
+  template <class Options>
+  static Inverses given_inverses(const Options& options) {
+    return options.inverse_diagonal;
+  }
+
+  Diagonal<Scalar, Memory> new_diagonal(const char* call, const Space& space, const Csr& A,
+                                        const Inverses& given) const {
+    return extract_diagonal(call, space, this->split, A, length(this->order), policy, given);
+  }
+
+  void commit(const char* call, const Space& space, const Csr& A, const Diagonal<Scalar, Memory>& fresh) {
+    fill_split_matrix(space, this->split, A);
+    fence(space, call);
+    diagonal = fresh;
+  }
+
+  void set_values(const char* call, const Space& space, const Csr& A, const Inverses& given) {
+    commit(call, space, A, new_diagonal(call, space, A, given));
+  }
+
+  std::size_t bytes() const {
+    return Method<Split>::bytes() + bytes_of(diagonal.values, diagonal.inverses, policy.duplicates);
+  }
+
+  /// For the positions [begin, end). `kept` stands for b and the triangle that `factors` leaves out.
+  template <class Vector>
+  void store_residual(const Space& space, const SweepCall<Scalar>& call, Index begin, Index end,
+                      const Vector& x, const Multiplicands<Vector>& factors, const Vector& kept) const {
+    static const std::string label = "seidel::Smoother::residual";
+    if (!call.residual) return;
+    multiply_rows(space, label, *this, begin, end, factors,
+                  StoreResidual<Split, typename Vector::value_type>{this->split.order, diagonal.values, x,
+                                                                    kept, call.b, *call.residual});
+  }
+
+  template <class Vector>
+  void store_residual(const Space& space, const SweepCall<Scalar>& call, const Vector& x,
+                      Index begin = 0) const {
+    store_residual(space, call, begin, this->split.num_rows, x, Multiplicands<Vector>{{x, x}}, Vector());
+  }
+};
+
+/// One that keeps the caller's numbering, since no row waits for another.
+template <class Split>
+struct UnorderedMethod : PointMethod<Split> {
+  template <class Options>
+  UnorderedMethod(const char* call, const typename Split::execution_space& space,
+                  const typename Split::Csr& A, const typename Split::Pattern& pattern,
+                  const Options& options)
+      : PointMethod<Split>(call, space, A, pattern, options) {
+    this->split = allocate_split_matrix<Split>(call, space, A, pattern,
+                                               first_integers<typename Split::ordinal_type>(A.num_rows),
+                                               format_for(call, A, options), this->long_rows);
+    this->order = this->split.order;
+    this->color_offsets = single_group(A.num_rows);
+    this->depth = smaller<Index>(A.num_rows, 1);
+  }
+};
+
+}  // namespace seidel::detail

@@ -1,0 +1,3 @@
+add_library(seidel_prebuilt STATIC gauss_seidel_real.cpp others_real.cpp gauss_seidel_complex.cpp others_complex.cpp)
+seidel_configure_target(seidel_prebuilt)
+target_include_directories(seidel_prebuilt INTERFACE ${PROJECT_SOURCE_DIR})

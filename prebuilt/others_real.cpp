@@ -1,0 +1,6 @@
+#include "smoothers.hpp"
+
+SEIDEL_ENGINE(BlockGaussSeidelMethod, Real);
+SEIDEL_ENGINE(TwoStageMethod, Real);
+SEIDEL_ENGINE(JacobiMethod, Real);
+SEIDEL_ENGINE(ChebyshevMethod, Real);

@@ -1,0 +1,69 @@
+// Kokkos Kernels' matrices, colorings and aggregation in Seidel's own calls.
+#include <KokkosSparse_CrsMatrix.hpp>
+#include <seidel/interop/kokkos_kernels_graph.hpp>
+#include <seidel/sparse/spmv.hpp>
+#include "common/blocks.hpp"
+#include "smoother/methods.hpp"
+#if KOKKOS_VERSION >= 40000
+#include <KokkosSparse_BsrMatrix.hpp>
+#endif
+
+namespace matrices_test {
+
+using namespace test;
+
+TEST(KokkosKernels, ACrsMatrixIsAMatrix) {
+  using Crs = KokkosSparse::CrsMatrix<double, int, Space::device_type, void, std::size_t>;
+  Random random(36);
+  const Matrix A = random_matrix(random, {200, 3, 6, {}});
+  const auto csr = to_csr<double, int, std::size_t>(A);
+  const Crs crs("A", 200, 203, csr.values.size(), upload(download(csr.values)), upload(download(csr.row_map)),
+                upload(download(csr.entries)));
+  static_assert(std::is_same_v<decltype(seidel::GaussSeidel(Space(), crs)),
+                               seidel::GaussSeidel<double, int, std::size_t>>);
+
+  Smoother smoother(Space(), crs);
+  smoother.update_values(Space(), crs);
+  expect_sweep(random, smoother, A);
+
+  const Numbers x = random_numbers(random, 203);
+  const auto y = to_vector(Numbers(200));
+  seidel::spmv(Space(), y, crs, to_vector(x));
+  EXPECT_TRUE(near(to_numbers(y), multiply(A, x)));
+}
+
+#if KOKKOS_VERSION >= 40000
+TEST(KokkosKernels, ABsrMatrixIsABlockMatrix) {
+  using Bsr = KokkosSparse::Experimental::BsrMatrix<double, int, Space::device_type, void, int>;
+  Random random(110);
+  const BlockMatrix A(random, 40, 5);
+  const Bsr bsr("A", 40, 41, A.entries.size(), to_vector(A.values), upload(A.row_map), upload(A.entries), 5);
+  seidel::BlockGaussSeidel inverted(Space(), bsr);
+  inverted.update_values(Space(), bsr);
+  expect_method(random, {"", "", {Recipe::Kind::block, 5}}, inverted, A.points);
+  const seidel::GaussSeidel pointwise(Space(), bsr);
+  EXPECT_EQ(download(pointwise.order()), download(inverted.order()));
+  expect_method(random, {}, pointwise, A.points);
+}
+#endif
+
+TEST(KokkosKernels, ItsColoringsAndAggregationGiveExactSweeps) {
+  using namespace KokkosGraph;
+  namespace kk = seidel::kokkos_kernels;
+  Random random(111);
+  for (const Shape& shape : {Shape{600, 3, 6, {300}}, Shape{6, 0, 0}, Shape{0}}) {
+    const Matrix A = random_matrix(random, shape);
+    for (const auto algorithm : {COLORING_DEFAULT, COLORING_SERIAL, COLORING_VB, COLORING_VBBIT,
+                                 COLORING_VBCS, COLORING_VBD, COLORING_VBDBIT, COLORING_EB}) {
+      SCOPED_TRACE(algorithm);
+      Smoother::Options options;
+      options.coloring = kk::coloring(algorithm);
+      expect_sweep(random, Smoother(Space(), to_csr(A), options), A);
+      options.ordering = seidel::Ordering::cluster;
+      options.clustering = kk::mis2_clustering();
+      expect_sweep(random, Smoother(Space(), to_csr(A), options), A);
+    }
+  }
+}
+
+}  // namespace matrices_test
