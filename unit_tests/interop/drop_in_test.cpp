@@ -100,6 +100,21 @@ TEST_F(KokkosKernelsDropIn, AnApplySetsUpAndNumericTakesOrDropsAnInverseDiagonal
   kk::gauss_seidel_numeric(&handle, n, m, csr.row_map, csr.entries, csr.values);
   symmetric();
   expect_x(sor(handle, A, 1, 1), x0);
+
+  kk::gauss_seidel_numeric(&handle, n, m, csr.row_map, csr.entries, csr.values, to_vector(Numbers(m, 9)));
+  handle.get_gs_handle()->set_call_numeric(false);
+  symmetric();
+  expect_x(sor(handle, A, 1, 1), x0);
+}
+
+TEST_F(KokkosKernelsDropIn, XMayBeY) {
+  kk::KokkosKernelsHandle<int, int, double, Space, Memory, Memory> plain;
+  plain.create_gs_handle();
+  handle = plain;
+  y = x;
+  b = x0;
+  symmetric(true);
+  expect_x(sor(plain, A, 1, 1), Numbers(m));
 }
 
 TEST_F(KokkosKernelsDropIn, TwoStageSettingsCountEvenAfterNumeric) {
@@ -219,6 +234,13 @@ TEST_F(KokkosKernelsDropIn, MisuseIsNamedAndLosesNothing) {
   EXPECT_TRUE(
       refuses([&] { kk::gauss_seidel_symbolic(&handle, n, n, csr.row_map, csr.entries); }, {"outside"}));
   EXPECT_TRUE(refuses([&] { symmetric(true, test::nan); }, {"omega"}));
+  symmetric();
+  expect_x(sor(handle, A, 1, 1), x0);
+
+  handle.create_gs_handle();
+  EXPECT_TRUE(
+      refuses([&] { kk::block_gauss_seidel_numeric(&handle, n, m, 3, csr.row_map, csr.entries, csr.values); },
+              {"blocks of size 3"}));
   symmetric();
   expect_x(sor(handle, A, 1, 1), x0);
 }

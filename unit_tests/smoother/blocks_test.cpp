@@ -89,6 +89,11 @@ TEST(Blocks, ASingularOneIsNamed) {
   EXPECT_TRUE(refuses(with_second_block({{0, 0}, {0, 0}}), {"block 1 "}));
   EXPECT_TRUE(
       refuses(with_second_block({{0.1, 0.2, 0.3}, {0.4, 0.5, 0.6}, {0.7, 0.8, 0.9}}), {"rows 3 to 5"}));
+  for (int size = 2; size <= 64; ++size) {
+    std::vector<Numbers> laplacian(size, Numbers(size, -1));
+    for (int i = 0; i < size; ++i) laplacian[i][i] = size - 1;
+    EXPECT_TRUE(refuses(with_second_block(laplacian), {"block 1 "})) << size;
+  }
 }
 
 TEST(Blocks, BadlyScaledOnesAreNotSingular) {

@@ -32,6 +32,13 @@ TEST(Chebyshev, FindsAnEigenvalueThatFewRowsCarry) {
   EXPECT_NEAR(seidel::Chebyshev(Space(), to_csr(A)).max_eigenvalue(), 1.9, 1e-3);
 }
 
+TEST(Chebyshev, IsNotMisledByIdentityRowsForABoundary) {
+  Matrix A = tridiagonal(40, -1e6, 2e6, -1e6);
+  A.rows[0] = {{0, 1}};
+  A.rows[39] = {{39, 1}};
+  EXPECT_NEAR(seidel::Chebyshev(Space(), to_csr(A)).max_eigenvalue(), 1 + std::cos(pi / 39), 0.01);
+}
+
 TEST(Chebyshev, UsesItsEstimateAndRenewsItWithTheValues) {
   Random random(70);
   Matrix A = tridiagonal(8, -1, 2, -1);

@@ -182,8 +182,11 @@ TEST_P(Methods, InSinglePrecisionSweepTheRoundedMatrix) {
   expect_every_sweep(random, method, smoother, rounded);
   EXPECT_LT(smoother.bytes(), method.build(A).bytes());
 
-  A.rows[7][0].second = 1e39;
-  EXPECT_TRUE(refuses([&] { method.build(A, "precision=single"); }, {"row 7", "overflows a float"}));
+  A.rows[6] = {{6, 1e50}, {20, 1e-50}};
+  for (const double size : {1e39, 1e-39}) {
+    A.rows[7] = {{7, size}, {20, size}};
+    EXPECT_TRUE(refuses([&] { method.build(A, "precision=single"); }, {"row 7", "range of a float"}));
+  }
 }
 
 TEST_P(Methods, RefuseSkipOrFloorAZeroDiagonal) {

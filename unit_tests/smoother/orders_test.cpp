@@ -124,6 +124,7 @@ TEST(Clusters, AreNeighborsAndAreColoredAsWholes) {
   EXPECT_EQ(std::vector<int>(order.begin(), order.begin() + 9),
             std::vector<int>({0, 1, 8, 9, 64, 65, 72, 73, 4}));
   EXPECT_EQ(cubes.num_colors(), 8);
+  EXPECT_EQ(Smoother(Space(), to_csr(clique(300)), options).num_colors(), 100);
 }
 
 TEST(Clusters, OfAnySizeKeepTheirOrderWhateverTheLongRowThreshold) {

@@ -1,4 +1,4 @@
-// Kokkos Kernels 4.6's Gauss-Seidel calls, run by Seidel. docs/kokkos_kernels.md lists what differs.
+// Kokkos Kernels 4.6's Gauss-Seidel calls, run by Seidel. docs/migrating.md lists what differs.
 //
 // Each takes, after the arguments that it names:
 //   symbolic  row_map, entries, [is_graph_symmetric]

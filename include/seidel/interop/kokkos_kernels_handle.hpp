@@ -14,9 +14,11 @@ using KokkosGraph::ColoringAlgorithm, KokkosGraph::COLORING_DEFAULT, KokkosGraph
     KokkosGraph::COLORING_VB, KokkosGraph::COLORING_VBBIT, KokkosGraph::COLORING_VBCS,
     KokkosGraph::COLORING_VBD, KokkosGraph::COLORING_VBDBIT, KokkosGraph::COLORING_EB;
 using KokkosSparse::ClusteringAlgorithm, KokkosSparse::CLUSTER_DEFAULT, KokkosSparse::CLUSTER_MIS2,
-    KokkosSparse::CLUSTER_BALLOON;
+    KokkosSparse::CLUSTER_BALLOON, KokkosSparse::NUM_CLUSTERING_ALGORITHMS, KokkosSparse::getClusterAlgoName;
 using KokkosSparse::GSAlgorithm, KokkosSparse::GS_DEFAULT, KokkosSparse::GS_PERMUTED, KokkosSparse::GS_TEAM,
     KokkosSparse::GS_CLUSTER, KokkosSparse::GS_TWOSTAGE;
+using KokkosSparse::GSDirection, KokkosSparse::GS_FORWARD, KokkosSparse::GS_BACKWARD,
+    KokkosSparse::GS_SYMMETRIC;
 // NOLINTEND(misc-unused-using-decls)
 
 #if KOKKOS_VERSION >= 40000
@@ -44,6 +46,18 @@ class KokkosKernelsHandle {
   using PointGaussSeidelHandleType = GaussSeidelHandleType;
   using ClusterGaussSeidelHandleType = GaussSeidelHandleType;
   using TwoStageGaussSeidelHandleType = GaussSeidelHandleType;
+  using row_lno_temp_work_view_t = Kokkos::View<size_type*, HandleTempMemorySpace>;
+  using nnz_lno_temp_work_view_t = Kokkos::View<nnz_lno_t*, HandleTempMemorySpace>;
+  using scalar_temp_work_view_t = Kokkos::View<nnz_scalar_t*, HandleTempMemorySpace>;
+  using row_lno_persistent_work_view_t = Kokkos::View<size_type*, HandlePersistentMemorySpace>;
+  using nnz_lno_persistent_work_view_t = Kokkos::View<nnz_lno_t*, HandlePersistentMemorySpace>;
+  using scalar_persistent_work_view_t = Kokkos::View<nnz_scalar_t*, HandlePersistentMemorySpace>;
+
+  KokkosKernelsHandle() = default;
+
+  /// From a handle whose types differ only in const. The two share their Gauss-Seidel handle.
+  template <class... Types>
+  KokkosKernelsHandle(const KokkosKernelsHandle<Types...>& other) : gs_(other.gs_) {}
 
   void create_gs_handle(const HandleExecSpace& space, int num_streams, GSAlgorithm algorithm = GS_DEFAULT,
                         ColoringAlgorithm coloring = COLORING_DEFAULT) {
@@ -89,6 +103,9 @@ class KokkosKernelsHandle {
   void set_verbose(bool /*is_verbose*/) {}
 
  private:
+  template <class, class, class, class, class, class>
+  friend class KokkosKernelsHandle;
+
   bool is(GSAlgorithm algorithm) const { return gs_ && gs_->get_algorithm_type() == algorithm; }
 
   GaussSeidelHandleType* of_kind(bool matches, const char* kind) {

@@ -116,7 +116,8 @@ struct FillTriangles {
     const auto& triangle = reader.split.triangle[side];
     Index k = next;
     next += Split::height;
-    if (reader.split.format.nearest_last) {
+    // The order is only for speed, and not worth a quadratic cost.
+    if (reader.split.format.nearest_last && triangle.width(p) <= 256) {
       for (const Index first = triangle.row_begin(p); k > first; k -= Split::height) {
         const auto before = static_cast<Index>(triangle.columns(k - Split::height));
         if (side == lower ? before <= slot : before >= slot) break;

@@ -67,18 +67,35 @@ void check_values(const char* call, const Space& space, const Matrix& A) {
   }
 }
 
-/// For values that are to be stored in single precision.
+/// Whether rounding the values off a row's diagonal to float would overflow, or lose more of the row than
+/// the precision does.
+template <class Matrix>
+struct OutsideSingleRange {
+  using Real = real_t<typename Matrix::scalar_type>;
+
+  Matrix A;
+  Real least = std::numeric_limits<float>::min();
+  Real most = std::numeric_limits<float>::max();
+
+  KOKKOS_FUNCTION bool operator()(Index row) const {
+    Real largest = 0;
+    Real largest_rounded = 0;
+    for (auto k = A.row_map(row); k < A.row_map(row + 1); ++k) {
+      largest = larger(largest, magnitude(A.values(k)));
+      if (static_cast<Index>(A.entries(k)) != row)
+        largest_rounded = larger(largest_rounded, magnitude(A.values(k)));
+    }
+    return largest_rounded > most || (largest_rounded > 0 && largest < least);
+  }
+};
+
 template <class Space, class Matrix>
 void check_single_range(const char* call, const Space& space, const Matrix& A) {
-  using Single = single_t<typename Matrix::scalar_type>;
-  const auto values = A.values;
-  const Index k = find_first(
-      space, "seidel::validate::single_range", length(values),
-      KOKKOS_LAMBDA(Index i) { return !is_finite(Single(values(i))); });
-  if (k < length(values)) {
-    fail(call, "row ", row_of_entry(space, A, k), ", column ", read_element(space, A.entries, k),
-         " (counting from 0) holds ", read_element(space, values, k),
-         ", which overflows a float; scale the matrix, or keep the full precision");
+  const Index row =
+      find_first(space, "seidel::validate::single_range", A.num_rows, OutsideSingleRange<Matrix>{A});
+  if (row < A.num_rows) {
+    fail(call, "the values of row ", row,
+         " (counting from 0) lie outside the range of a float; scale the matrix, or keep the full precision");
   }
 }
 

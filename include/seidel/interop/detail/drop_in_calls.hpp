@@ -14,7 +14,21 @@ void clear_ghosts(const Space& space, const Columns<Scalar>& x, Index num_rows) 
       });
 }
 
-/// Sizes count blocks if the handle has a block size.
+/// `storage` grows if it is too small.
+template <class Space, class Scalar, class Storage>
+Columns<const Scalar> copy_columns(const Space& space, const Columns<const Scalar>& from, Storage& storage) {
+  if (length(storage) < from.rows * from.count) {
+    storage = allocate<Scalar, typename Storage::memory_space>(space, "seidel::kokkos_kernels::y",
+                                                               from.rows * from.count);
+  }
+  Scalar* const to = storage.data();
+  for_each(
+      space, "seidel::kokkos_kernels::copy_y", from.rows * from.count,
+      KOKKOS_LAMBDA(Index k) { to[k] = from(k % from.rows, k / from.rows); });
+  return {to, from.rows, from.count, 1, from.rows};
+}
+
+/// Sizes count blocks.
 template <class Split>
 class DropInCalls {
  public:
@@ -25,32 +39,32 @@ class DropInCalls {
   using Inverses = typename Engine<Split>::Inverses;
   using Format = kokkos_kernels::SparseMatrixFormat;
 
-  DropInCalls(const char* call, const Space& space, GsHandle<Split>& gs, Format format)
-      : call_(call), space_(space), gs_(gs), format_(format) {}
+  DropInCalls(const char* call, const Space& space, GsHandle<Split>& gs, Format format, Index block_size)
+      : call_(call), space_(space), gs_(gs), format_(format), block_size_(block_size) {}
 
   template <class RowMap, class Entries>
   void symbolic(Index rows, Index cols, const RowMap& row_map, const Entries& entries,
                 bool /*is_graph_symmetric*/ = true) const {
     const Region region(call_);
     const Array<const Scalar, typename Entries::memory_space> no_values;
-    gs_.engine_ =
-        gs_.new_engine(call_, space_, pattern(bsr(rows, cols, gs_.block_size_, row_map, entries, no_values)));
-    gs_.has_values_ = gs_.is_stale_ = false;
-    gs_.given_inverses_.reset();
+    adopt(gs_.new_engine(call_, space_, pattern(bsr(rows, cols, block_size_, row_map, entries, no_values)),
+                         block_size_));
+    gs_.set_call_numeric(false);
   }
 
   template <class RowMap, class Entries, class Values>
   void numeric(Index rows, Index cols, const RowMap& row_map, const Entries& entries, const Values& values,
                bool /*is_graph_symmetric*/ = true) const {
-    set_values(matrix(bsr(rows, cols, gs_.block_size_, row_map, entries, values)), std::nullopt);
+    set_values(matrix(bsr(rows, cols, block_size_, row_map, entries, values)), std::nullopt);
   }
 
   template <class RowMap, class Entries, class Values, class Given,
             class = std::enable_if_t<Kokkos::is_view<Given>::value>>
   void numeric(Index rows, Index cols, const RowMap& row_map, const Entries& entries, const Values& values,
                const Given& inverse_diagonal, bool /*is_graph_symmetric*/ = true) const {
-    set_values(matrix(bsr(rows, cols, gs_.block_size_, row_map, entries, values)),
-               copy_as<Scalar, Memory>(space_, inverse_diagonal));
+    const Csr A = matrix(bsr(rows, cols, block_size_, row_map, entries, values));
+    const auto used = Kokkos::make_pair(Index{0}, smaller(length(inverse_diagonal), A.num_rows));
+    set_values(A, copy_as<Scalar, Memory>(space_, Kokkos::subview(inverse_diagonal, used)));
   }
 
   /// y is read in every call, so it needs no word on whether it has changed.
@@ -62,22 +76,23 @@ class DropInCalls {
     if (!is_finite(omega)) fail(call_, "omega is ", omega, "; it must be finite");
     if (is_two_stage && gs_.is_compact_ && omega == Scalar(0))
       fail(call_, "the compact form divides by omega, which is 0");
-    if (!gs_.has_values_ || gs_.is_stale_) {
-      set_values(matrix(bsr(rows, cols, gs_.block_size_, row_map, entries, values)), gs_.given_inverses_);
+    if (!gs_.has_values_ || needs_new_engine()) {
+      set_values(matrix(bsr(rows, cols, block_size_, row_map, entries, values)), gs_.given_inverses_);
     }
     const Split& A = gs_.engine_->method().split;
-    if (rows * gs_.block_size_ != A.num_rows || cols * gs_.block_size_ != A.num_cols) {
-      fail(call_, "the matrix is ", rows * gs_.block_size_, " by ", cols * gs_.block_size_,
-           ", but the handle's is ", A.num_rows, " by ", A.num_cols, "; call gauss_seidel_symbolic again");
+    if (rows * block_size_ != A.num_rows || cols * block_size_ != A.num_cols) {
+      fail(call_, "the matrix is ", rows * block_size_, " by ", cols * block_size_, ", but the handle's is ",
+           A.num_rows, " by ", A.num_cols, "; call gauss_seidel_symbolic again");
     }
-    const SweepCall<Scalar> call{call_,
-                                 init_zero_x ? Start::from_zero : Start::from_x,
-                                 first_rows(columns_of<Scalar, Space>(x), A.num_cols),
-                                 first_rows(columns_of<const Scalar, Space>(y), A.num_rows),
-                                 std::nullopt,
-                                 direction,
-                                 is_two_stage ? larger(iterations, gs_.outer_sweeps_) : iterations,
-                                 omega};
+    SweepCall<Scalar> call{call_,
+                           init_zero_x ? Start::from_zero : Start::from_x,
+                           first_rows(columns_of<Scalar, Space>(x), A.num_cols),
+                           first_rows(columns_of<const Scalar, Space>(y), A.num_rows),
+                           std::nullopt,
+                           direction,
+                           is_two_stage ? larger(iterations, gs_.outer_sweeps_) : iterations,
+                           omega};
+    if (overlap(call.x, call.b)) call.b = copy_columns(space_, call.b, gs_.y_copy_);
     gs_.engine_->sweep(space_, call);
     if (init_zero_x) clear_ghosts(space_, call.x, A.num_rows);
   }
@@ -110,16 +125,26 @@ class DropInCalls {
   /// `given` is a copy, since it may be the handle's own, and a Kokkos 3 View cannot be assigned to itself.
   void set_values(const Csr& A, Inverses given) const {
     const Region region(call_);
-    if (gs_.engine_ && !gs_.is_stale_) {
+    if (given && gs_.algorithm_ == KokkosSparse::GS_TWOSTAGE && gs_.is_compact_ && !gs_.has_inner_sweeps_) {
+      fail(call_, "the compact form with triangular solves takes no inverse diagonal; use the other form");
+    }
+    if (needs_new_engine()) {
+      auto engine = gs_.new_engine(call_, space_, A, block_size_);
+      engine->set_values(call_, space_, A, given);
+      adopt(std::move(engine));
+    } else {
       gs_.engine_->check_same_pattern(call_, space_, A);
       gs_.engine_->set_values(call_, space_, A, given);
-    } else {
-      auto engine = gs_.new_engine(call_, space_, A);
-      engine->set_values(call_, space_, A, given);
-      gs_.engine_ = std::move(engine);
     }
     gs_.given_inverses_ = std::move(given);
     gs_.has_values_ = true;
+  }
+
+  bool needs_new_engine() const { return !gs_.engine_ || gs_.is_stale_ || block_size_ != gs_.block_size_; }
+
+  void adopt(std::unique_ptr<Engine<Split>> engine) const {
+    gs_.engine_ = std::move(engine);
+    gs_.block_size_ = static_cast<typename Split::ordinal_type>(block_size_);
     gs_.is_stale_ = false;
   }
 
@@ -127,6 +152,7 @@ class DropInCalls {
   Space space_;
   GsHandle<Split>& gs_;
   Format format_;
+  Index block_size_;
 };
 
 template <class Handle>
@@ -143,7 +169,8 @@ auto drop_in(const char* call, const Space& space, Handle* handle,
              kokkos_kernels::SparseMatrixFormat format) {
   static_assert(std::is_same_v<Space, typename Handle::HandleExecSpace>,
                 "seidel::kokkos_kernels takes an instance of the handle's execution space.");
-  return DropInCalls(call, space, gs_handle_of(call, handle), format);
+  auto& gs = gs_handle_of(call, handle);
+  return DropInCalls(call, space, gs, format, gs.get_block_size());
 }
 
 /// On the handle's instance.
@@ -155,10 +182,8 @@ auto drop_in(const char* call, Handle* handle, kokkos_kernels::SparseMatrixForma
 template <class Handle>
 auto block_drop_in(const char* call, Handle* handle, typename Handle::nnz_lno_t block_size,
                    kokkos_kernels::SparseMatrixFormat format) {
-  gs_handle_of(call, handle);
-  check_block_size(call, block_size, 0);
-  handle->get_point_gs_handle()->set_block_size(block_size);
-  return drop_in(call, handle, format);
+  const auto space = gs_handle_of(call, handle).get_execution_space();
+  return DropInCalls(call, space, *handle->get_point_gs_handle(), format, block_size);
 }
 
 }  // namespace seidel::detail

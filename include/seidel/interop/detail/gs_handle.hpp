@@ -32,7 +32,11 @@ class GsHandle {
 
   bool is_symbolic_called() const { return engine_ != nullptr; }
   bool is_numeric_called() const { return has_values_; }
-  void set_call_numeric(bool call = true) { has_values_ = has_values_ && call; }
+  void set_call_numeric(bool call = true) {
+    if (call) return;
+    has_values_ = false;
+    given_inverses_.reset();
+  }
   void set_call_symbolic(bool call = true) {
     if (!call) engine_.reset();
     set_call_numeric(call);
@@ -55,6 +59,10 @@ class GsHandle {
   void set_cluster_size(Ordinal size) { change(cluster_size_, size); }
 
   // NOLINTBEGIN(readability-identifier-naming)
+  KokkosSparse::GSDirection getSweepDirection() const { return direction_; }
+  void setSweepDirection(KokkosSparse::GSDirection direction) {
+    direction_ = direction;
+  }  // each apply names its own
   bool isTwoStage() const { return has_inner_sweeps_; }
   void setTwoStage(bool two_stage) { change(has_inner_sweeps_, two_stage); }
   bool isCompactForm() const { return is_compact_; }
@@ -104,11 +112,11 @@ class GsHandle {
   }
 
   std::unique_ptr<Engine<Split>> new_engine(const char* call, const Space& space,
-                                            const typename Split::Csr& A) const {
+                                            const typename Split::Csr& A, Index block_size) const {
     if (algorithm_ == KokkosSparse::GS_TWOSTAGE && has_inner_sweeps_) {
       return make_engine<TwoStageMethod, Split>(call, space, A, two_stage_options(call));
     }
-    return make_engine<GaussSeidelMethod, Split>(call, space, A, exact_options());
+    return make_engine<GaussSeidelMethod, Split>(call, space, A, exact_options(block_size));
   }
 
   TwoStageOptions<Scalar, Device> two_stage_options(const char* call) const {
@@ -122,7 +130,7 @@ class GsHandle {
     return options;
   }
 
-  GaussSeidelOptions<Scalar, Ordinal, Device> exact_options() const {
+  GaussSeidelOptions<Scalar, Ordinal, Device> exact_options(Index block_size) const {
     GaussSeidelOptions<Scalar, Ordinal, Device> options;
     options.long_row_threshold = long_row_threshold_;
     if (algorithm_ == KokkosSparse::GS_TWOSTAGE) {
@@ -130,7 +138,7 @@ class GsHandle {
       return options;
     }
     options.ordering = algorithm_ == KokkosSparse::GS_CLUSTER ? Ordering::cluster : Ordering::multicolor;
-    options.block_size = block_size_;
+    options.block_size = block_size;
     if (coloring_ != KokkosGraph::COLORING_DEFAULT) {
       options.coloring = kokkos_kernels::coloring<Ordinal, Device>(coloring_);
     }
@@ -150,6 +158,7 @@ class GsHandle {
   Ordinal block_size_ = 1;
   Ordinal long_row_threshold_ = 0;
   Ordinal cluster_size_ = 0;
+  KokkosSparse::GSDirection direction_ = KokkosSparse::GS_SYMMETRIC;
   bool has_inner_sweeps_ = true;
   bool is_compact_ = false;
   int outer_sweeps_ = 1;
@@ -158,6 +167,7 @@ class GsHandle {
 
   std::unique_ptr<Engine<Split>> engine_;
   typename Engine<Split>::Inverses given_inverses_;  // for setting up again
+  Array<Scalar, Memory> y_copy_;                     // only if y overlaps x
   bool has_values_ = false;
   bool is_stale_ = false;
 };

@@ -127,7 +127,7 @@ struct IsSingular {
       for (Index k = 0; k < n; ++k) {
         sum += magnitude(blocks.inverses(first + i + k * n)) * magnitude(blocks.values(first + k + i * n));
       }
-      if (!is_finite(sum) || sum * epsilon >= 1) return true;
+      if (!is_finite(sum) || sum * epsilon * static_cast<Real>(4 * n) >= 1) return true;
     }
     return false;
   }

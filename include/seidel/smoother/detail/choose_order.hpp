@@ -141,8 +141,9 @@ class OrderChooser {
       return group_by(accept_labels(call_, "cluster", swept_.num_rows,
                                     run_labeling<Memory>(space_, swept_, options_.clustering)));
     }
-    // Not the option's threshold, which must not change the order.
-    const Index hub = automatic_long_row_threshold(whole_.num_rows, length(whole_.entries));
+    // Not long_row_threshold, which must not change the order.
+    const Index hub =
+        larger<Index>(64, 4 * divide_up(length(whole_.entries), larger<Index>(whole_.num_rows, 1)));
     return grow_clusters<Ordinal>(swept_,
                                   options_.cluster_size > 0 ? options_.cluster_size : default_cluster_size,
                                   [&](Index row) { return row_length(row) > hub; });

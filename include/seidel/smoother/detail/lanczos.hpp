@@ -33,6 +33,20 @@ struct Tridiagonal {
   }
 };
 
+/// The largest row sum of |dinv A| without its ghosts, which no eigenvalue exceeds.
+template <class Space, class Matrix, class Inverses, class Vector>
+double gershgorin_bound(const Space& space, const Matrix& A, const Inverses& inverses, const Vector& sums) {
+  for_each(
+      space, "seidel::Lanczos::bound", A.num_rows, KOKKOS_LAMBDA(Index row) {
+        real_t<typename Matrix::scalar_type> sum = 0;
+        for (auto k = A.row_map(row); k < A.row_map(row + 1); ++k) {
+          if (static_cast<Index>(A.entries(k)) < A.num_rows) sum += magnitude(inverses(row) * A.values(k));
+        }
+        sums(row) = sum;
+      });
+  return seidel::norm_inf(space, sums);
+}
+
 /// With S = sqrt(|dinv|), the iteration runs on sign(dinv) S A S, which is similar to dinv A and is Hermitian
 /// if A is Hermitian and definite. Ghosts count as zero. The start is a fixed hash of the row.
 template <class Space, class Matrix, class Inverses>
@@ -82,7 +96,8 @@ double estimate_largest_eigenvalue(const Space& space, const Matrix& A, const In
     T.coupling.push_back(coupling);
     if (norm <= 16 * std::numeric_limits<Real>::epsilon() * (std::abs(alpha) + coupling)) break;
   }
-  return T.largest_eigenvalue();
+  // On a matrix that is not Hermitian, such as one with identity rows for a boundary, T can be far too large.
+  return smaller(T.largest_eigenvalue(), gershgorin_bound(space, A, inverses, w));
 }
 
 }  // namespace seidel::detail

@@ -24,7 +24,7 @@ struct Mail {
   }
 
   KOKKOS_FUNCTION static void post(Value* box, const Value& value) {
-    const auto mail = bit_cast<Mail>(value);
+    const auto mail = detail::bit_cast<Mail>(value);
     for (int w = 0; w < words; ++w) {
       reinterpret_cast<volatile Word*>(box)[w] = mail.word[w] == unsent ? unsent - 1 : mail.word[w];
     }
@@ -110,7 +110,7 @@ struct RelaxWavefront {
           const auto slot = static_cast<Index>(entries.column[j]);
           const bool is_in_stage = slot >= begin && slot < end;
           if (j < count && is_in_stage) awaited |= 1U << j;
-          operand[j] = bit_cast<Mail<Value>>(j < count && !is_in_stage ? on.x(slot) : Value{});
+          operand[j] = detail::bit_cast<Mail<Value>>(j < count && !is_in_stage ? on.x(slot) : Value{});
         }
       }
       SEIDEL_UNROLL(depth)
@@ -123,7 +123,7 @@ struct RelaxWavefront {
       }
       if (awaited != 0) continue;
       SEIDEL_UNROLL(depth)
-      for (int j = 0; j < depth; ++j) sum += entries.value[j] * bit_cast<Value>(operand[j]);
+      for (int j = 0; j < depth; ++j) sum += entries.value[j] * detail::bit_cast<Value>(operand[j]);
       if (left > 0) continue;
       Mail<Value>::post(&mailbox(p), on.updated(row, sum));
       is_busy = false;
