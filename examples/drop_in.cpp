@@ -66,4 +66,6 @@ int main(int argc, char** argv) try {
 } catch (const std::exception& error) {
   std::cerr << error.what() << '\n';
   return 1;
+} catch (...) {
+  return 1;
 }

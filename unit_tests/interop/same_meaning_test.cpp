@@ -62,7 +62,8 @@ TEST(KokkosKernelsAndTheDropIn, AgreeOnTwoStageSweeps) {
   Random random(130);
   for (int trial = 0; trial < 16; ++trial) {
     SCOPED_TRACE(trial);
-    const int n = 80, m = n + trial % 3;
+    // Kokkos Kernels 4's compact form throws on ghost columns.
+    const int n = 80, m = n + (trial >= 8 && KOKKOS_VERSION >= 40000 ? 0 : trial % 3);
     const Matrix A = plain_matrix(random, n, m - n);
     const auto csr = to_csr<double, int, std::size_t>(A);
     Both both(random, A);

@@ -137,7 +137,7 @@ TEST_P(Methods, ForgetTheNaNsOfAnEarlierCall) {
   const Matrix A = random_matrix(random, {120, 9, 6, {900}});
   const auto smoother = method.build(A);
   // This NaN has every bit set, as an empty mailbox of a wavefront does.
-  const double full = seidel::detail::bit_cast<double>(~std::uint64_t{0});
+  const auto full = seidel::detail::bit_cast<double>(~std::uint64_t{0});
   const auto x = upload(std::vector<double>(129, full));
   const auto b = to_vector(random_numbers(random, 120));
   const auto z = to_vector(Numbers(120)), again = to_vector(Numbers(120));

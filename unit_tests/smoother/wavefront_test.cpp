@@ -40,7 +40,7 @@ Numbers sweep_in_wavefronts(const Matrix& matrix, const Numbers& x0, const Numbe
   detail::run_halves(space, method, schedule.stages, work[0], call, detail::Turns::fused,
                      [&](const detail::HalfSweep& plan, const detail::Stage& stage) {
                        detail::relax_wavefront(space, method, detail::relaxation(method, work, call, plan),
-                                               stage, work[2], drawn.data());
+                                               stage, work[2], drawn);
                      });
   return to_numbers(x);
 }

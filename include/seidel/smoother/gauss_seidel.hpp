@@ -67,7 +67,7 @@ class GaussSeidelMethod : public PointMethod<Split> {
       if (stage.pace == Pace::at_once) relax_at_once(space, on, stage);
       if (stage.pace == Pace::strands) relax_strands(space, on, stage, strands_);
       if constexpr (can_wait<Space>) {
-        if (stage.pace == Pace::wavefront) relax_wavefront(space, *this, on, stage, work[2], drawn_.data());
+        if (stage.pace == Pace::wavefront) relax_wavefront(space, *this, on, stage, work[2], drawn_);
       }
     });
     const Index swept = call.count > 0 ? length(this->order) : 0;

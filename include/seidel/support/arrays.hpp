@@ -41,8 +41,7 @@ Array<T, Memory> to_device(const Space& space, const std::string& label, const s
 
 template <class T>
 Array<T, Kokkos::HostSpace> host_array(const std::string& label, const std::vector<T>& host) {
-  const Array<T, Kokkos::HostSpace> array(Kokkos::view_alloc(Kokkos::WithoutInitializing, label),
-                                          host.size());
+  Array<T, Kokkos::HostSpace> array(Kokkos::view_alloc(Kokkos::WithoutInitializing, label), host.size());
   std::copy(host.begin(), host.end(), array.data());
   return array;
 }

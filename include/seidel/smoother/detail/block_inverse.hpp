@@ -50,7 +50,7 @@ struct InvertBlocks {
 
   KOKKOS_FUNCTION void operator()(const Team& team, launch::Scratch scratch) const {
     const auto entries = static_cast<int>(blocks.size * blocks.size);
-    Scalar* const a = take_scratch<Scalar>(team, scratch, entries);
+    auto* const a = take_scratch<Scalar>(team, scratch, entries);
     invert(team, a);
     each(team, entries, [&](int k) { inverse_of(team)[k] = a[k]; });
   }

@@ -142,7 +142,7 @@ class OrderChooser {
                                     run_labeling<Memory>(space_, swept_, options_.clustering)));
     }
     // Not long_row_threshold, which must not change the order.
-    const Index hub =
+    const auto hub =
         larger<Index>(64, 4 * divide_up(length(whole_.entries), larger<Index>(whole_.num_rows, 1)));
     return grow_clusters<Ordinal>(swept_,
                                   options_.cluster_size > 0 ? options_.cluster_size : default_cluster_size,

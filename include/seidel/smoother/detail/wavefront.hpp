@@ -134,15 +134,16 @@ struct RelaxWavefront {
 
 template <class Space, class Split, class Value, class Memory>
 void relax_wavefront(const Space& space, const Method<Split>& method, Relaxation<Split, Value> on,
-                     const Stage& stage, const Array<Value, Memory>& mailbox, Index* drawn) {
+                     const Stage& stage, const Array<Value, Memory>& mailbox,
+                     const Array<Index, Memory>& drawn) {
   using Vector = Array<Value, Memory>;
   static const std::string labels[] = {"seidel::GaussSeidel::open_wavefront",
                                        "seidel::GaussSeidel::wavefront"};
   const bool multiplies = on.half.ahead == Ahead::multiply;
   multiply_rows(space, labels[0], method, stage.begin, stage.end,
                 Multiplicands<Vector>::only(opposite(on.half.behind), multiplies ? on.x : Vector()),
-                OpenWavefront<Split, Value>{on.order, mailbox, multiplies ? on.kept : Vector(), on.b, drawn,
-                                            stage.begin});
+                OpenWavefront<Split, Value>{on.order, mailbox, multiplies ? on.kept : Vector(), on.b,
+                                            drawn.data(), stage.begin});
   if (multiplies) on.half.ahead = Ahead::kept;
 
   // Enough levels are in flight for their loads to be done in time. More would only crowd the cache with
@@ -152,8 +153,9 @@ void relax_wavefront(const Space& space, const Method<Split>& method, Relaxation
   launch::Request request;
   request.league_size = divide_up(smaller(in_flight, stage.end - stage.begin), team_size) + 4;
   request.tuned_team_size = is_host_space<Space> ? 1 : team_size;
-  launch::parallel_for(space, labels[1], request,
-                       RelaxWavefront<Space, Split, Value>{on, mailbox, drawn, stage.begin, stage.end});
+  launch::parallel_for(
+      space, labels[1], request,
+      RelaxWavefront<Space, Split, Value>{on, mailbox, drawn.data(), stage.begin, stage.end});
 }
 
 }  // namespace seidel::detail
