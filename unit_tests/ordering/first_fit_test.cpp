@@ -1,8 +1,10 @@
+#include <seidel/ordering/device_first_fit.hpp>
 #include <seidel/ordering/first_fit.hpp>
 #include <seidel/ordering/groups.hpp>
 #include <seidel/sparse/host_pattern.hpp>
 #include <set>
 #include "common/device.hpp"
+#include "common/recipes.hpp"
 
 namespace first_fit_test {
 
@@ -45,6 +47,52 @@ TEST(FirstFit, MatchesTheTextbookOnUnsymmetricPatternsWithGhosts) {
 TEST(FirstFit, SeesAnEntryThatOnlyOneRowStores) {
   EXPECT_EQ(first_fit(from_dense({{1, 1}, {0, 1}})), std::vector<int>({0, 1}));
   EXPECT_EQ(first_fit(from_dense({{1, 0}, {1, 1}})), std::vector<int>({0, 1}));
+}
+
+class DeviceFirstFit : public testing::Test {
+ protected:
+  void SetUp() override {
+    if (!seidel::detail::is_host_space<Space> && !seidel::detail::threads_may_wait(Space())) GTEST_SKIP();
+  }
+
+  /// Whether it colored the matrix. If so, the colors and their order must be the textbook's.
+  static bool colors(const Matrix& A) {
+    const auto found = seidel::detail::try_first_fit_on_device(Space(), to_csr(A));
+    if (!found) return false;
+    const std::vector<int> expected = textbook_first_fit(A);
+    const auto host = download(*found);
+    EXPECT_EQ(std::vector<int>(host.begin(), host.end()), expected);
+    std::vector<int> rows(A.rows.size());
+    std::iota(rows.begin(), rows.end(), 0);
+    std::stable_sort(rows.begin(), rows.end(), [&](int a, int b) { return expected[a] < expected[b]; });
+    std::vector<std::int64_t> offsets, expected_offsets{0};
+    for (int p = 1; p <= A.num_rows(); ++p) {
+      if (p == A.num_rows() || expected[rows[p]] != expected[rows[p - 1]]) expected_offsets.push_back(p);
+    }
+    EXPECT_EQ(download(seidel::detail::sort_by_color<int>(Space(), *found, offsets)), rows);
+    EXPECT_EQ(offsets, expected_offsets);
+    return true;
+  }
+};
+
+TEST_F(DeviceFirstFit, MatchesTheTextbookOrGivesUp) {
+  Random random(9);
+  int colored = 0;
+  for (int trial = 0; trial < 30; ++trial) {
+    SCOPED_TRACE(trial);
+    Matrix A = random_hermitian(random, random_int(random, 1, 1 << trial % 15), false);
+    A.rows[0].emplace_back(A.num_cols++, 1);
+    colored += colors(A) ? 1 : 0;
+    colors(random_matrix(random, {random_int(random, 1, 12), 2, 3, {}}));
+  }
+  // A host's threads may be descheduled for longer than the others will wait.
+  EXPECT_GE(colored, seidel::detail::is_host_space<Space> ? 5 : 30);
+}
+
+TEST_F(DeviceFirstFit, GivesUpOnTooManyColorsAndOnAnEntryThatOnlyTheEarlierRowStores) {
+  EXPECT_TRUE(colors(clique(64)) || seidel::detail::is_host_space<Space>);
+  EXPECT_FALSE(colors(clique(65)));
+  EXPECT_FALSE(colors(from_dense({{1, 1}, {0, 1}})));
 }
 
 /// Counts the reads of a tridiagonal pattern that is never stored.

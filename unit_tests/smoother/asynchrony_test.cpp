@@ -142,10 +142,12 @@ Labels kernels_of(const std::function<void()>& call) {
 }
 
 TEST(Passes, ABatchOfColumnsTakesOneAndItsResidualOneKernelMore) {
-  const Smoother smoother(Space(), to_csr(tridiagonal(100, -1, 4, -1)));
-  const Kokkos::View<double**, Space> z("z", 100, 4), r("r", 100, 4), residual("residual", 100, 4);
+  const int n = 40000;
+  const Smoother smoother(Space(), large_tridiagonal(n));
+  const Kokkos::View<double**, Space> z("z", n, 4), r("r", n, 4), residual("residual", n, 4);
   Labels expected{"seidel::GaussSeidel::forward", "seidel::GaussSeidel::forward",
                   "seidel::GaussSeidel::backward"};
+
   EXPECT_EQ(kernels_of([&] { smoother.precondition(Space(), z, r); }), expected);
   expected.emplace_back("seidel::Smoother::residual");
   EXPECT_EQ(kernels_of([&] { smoother.precondition_with_residual(Space(), z, r, residual); }), expected);
@@ -156,6 +158,12 @@ TEST(Passes, ATwoStageHalfIsTwoKernels) {
   const Vector<double> z("z", 100), r("r", 100);
   EXPECT_EQ(kernels_of([&] { smoother.precondition(Space(), z, r, {Direction::forward}); }),
             Labels({"seidel::TwoStage::residual", "seidel::TwoStage::inner"}));
+}
+
+TEST(Passes, SmallColorsShareALaunch) {
+  const Smoother smoother(Space(), to_csr(clique(40)));
+  const Vector<double> z("z", 40), r("r", 40);
+  EXPECT_LE(kernels_of([&] { smoother.precondition(Space(), z, r); }).size(), 4U);
 }
 
 TEST(Passes, ThinLevelsShareALaunch) {

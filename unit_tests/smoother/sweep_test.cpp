@@ -1,6 +1,6 @@
 #include <seidel/io/model_problems.hpp>
 #include "common/launch_settings.hpp"
-#include "oracle.hpp"
+#include "methods.hpp"
 
 namespace sweep_test {
 
@@ -26,6 +26,16 @@ TEST(Sweep, EqualsSequentialSorWhenColorsFillAGpu) {
   const Smoother smoother(Space(), to_csr(A));
   EXPECT_GT(smoother.color_offsets()[1], Space().concurrency() / 4);
   expect_sweep(random, smoother, A, {Direction::symmetric, 2, 1.25});
+}
+
+TEST(Sweep, EqualsSequentialSorWhenAGpuMovesTheVectorsInPassesOfTheirOwn) {
+  Random random(42);
+  const Matrix A = random_hermitian(random, 270001, false);
+  const Smoother smoother(Space(), to_csr(A));
+  expect_method(random, {}, smoother, A, {Direction::symmetric, 2, 1.25});
+  expect_method(random, {}, smoother, A, {Direction::backward, 2, 0.75});
+  expect_columns(random, smoother, A, Kokkos::View<double**, Space>("x", 270001, 2),
+                 Kokkos::View<double**, Space>("b", 270001, 2));
 }
 
 TEST(Sweep, AppliesOmegaRowByRow) {
@@ -129,7 +139,7 @@ TEST(Sweep, IsRightInEveryLaunchVariant) {
 TEST(Sweep, NeverGetsAutoUnderKeplerLimits) {
   using namespace seidel::launch;
   Random random(17);
-  const Matrix A = random_matrix(random, {700, 0, 6, {3000}});
+  const Matrix A = random_matrix(random, {7000, 0, 6, {3000}});
   for (const Strategy strategy : {Strategy::table, Strategy::kokkos_auto, Strategy::recommended}) {
     Settings settings;
     settings.strategy = strategy;

@@ -19,8 +19,8 @@ Numbers sweep_in_wavefronts(const Matrix& matrix, const Numbers& x0, const Numbe
           .choose()
           .schedule;
   EXPECT_EQ(schedule.stages.size(), 1U);
-  detail::PointMethod<Split> method(name, space, A, pattern, options);
-  method.split = detail::allocate_split_matrix<Split>(name, space, A, pattern, schedule.rows,
+  detail::PointMethod<Split> method(name, space, A, options);
+  method.split = detail::allocate_split_matrix<Split>(name, space, A, upload(schedule.rows),
                                                       {1000, false, true}, method.long_rows);
   method.order = method.split.order;
   method.set_values(name, space, A, std::nullopt);

@@ -118,7 +118,7 @@ void plan_and_run(const Space& space, const std::string& label, const launch::Re
   const launch::Shape shape = PlanCache::instance().find_or_make(key, [&](const launch::Settings& settings) {
     return make_plan(space, label, request, call, settings);
   });
-  const auto policy = make_policy(space, request, shape);
+  const auto policy = make_policy<std::decay_t<decltype(call.functor)>>(space, request, shape);
   if (shape.variant == launch::Variant::no_scratch) {
     if constexpr (Launch::has_plain) call.run(label, policy, call.template kernel<false>(0));
   } else if constexpr (Launch::has_scratch) {

@@ -49,11 +49,18 @@ launch::Limits device_limits(const Space& space) {
   return limits;
 }
 
+/// Seidel's own functors may specialize this.
+template <class Functor>
+struct BoundsFor {
+  using type = Kokkos::LaunchBounds<>;
+};
+
 /// Queries and launches both get their policy here: Kokkos' answers depend on its very type.
-template <class Space>
+template <class Functor, class Space>
 auto make_policy(const Space& space, const launch::Request& request, const launch::Shape& shape) {
   // Adding the hint with Kokkos' require() would lose the instance on the Serial backend.
-  using Policy = Kokkos::TeamPolicy<Space, Kokkos::Experimental::WorkItemProperty::HintLightWeight_t>;
+  using Policy = Kokkos::TeamPolicy<Space, Kokkos::Experimental::WorkItemProperty::HintLightWeight_t,
+                                    typename BoundsFor<Functor>::type>;
   const auto league_size = static_cast<int>(request.league_size);
   Policy policy = shape.source == launch::Source::kokkos_auto
                       ? Policy(space, league_size, Kokkos::AUTO, shape.vector_length)
@@ -84,7 +91,8 @@ launch::ThreadCounts query_threads(const Space& space, const launch::Limits& dev
   // Only without level-0 scratch can a shorter vector help.
   const int shortest = variant == launch::Variant::level0_scratch ? vector : 1;
   for (; vector >= shortest; vector /= 2) {
-    const auto policy = make_policy(space, request, {1, vector, launch::Source::user, variant});
+    const auto policy =
+        make_policy<decltype(Kernel::functor)>(space, request, {1, vector, launch::Source::user, variant});
     const int most = policy.team_size_max(kernel, Tag());
     if (most > 0) return {most * vector, policy.team_size_recommended(kernel, Tag()) * vector};
   }

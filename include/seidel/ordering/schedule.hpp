@@ -45,28 +45,43 @@ struct Schedule {
     depth += longest;
   }
 
+  /// With a stage for each step of the wavefronts whose steps have thousands of rows.
+  std::vector<Stage> stages_without_wide_wavefronts() const {
+    std::vector<Stage> split;
+    for (const Stage& stage : stages) {
+      const Index first = strand_begin[stage.strands_begin];
+      const Index last = strand_begin[stage.strands_end];
+      if (stage.pace != Pace::wavefront || stage.end - stage.begin < 16384 * (last - first)) {
+        split.push_back(stage);
+        continue;
+      }
+      for (Index step = first; step < last; ++step)
+        split.push_back({Pace::at_once, step_begin[step], step_begin[step + 1]});
+    }
+    return split;
+  }
+
   bool has(Pace pace) const {
     return std::any_of(stages.begin(), stages.end(), [&](const Stage& stage) { return stage.pace == pace; });
   }
 };
 
-/// A level that `stands_alone` is a stage. Each run of other levels is one too, at the given pace.
-template <class Ordinal, class StandsAlone>
-Schedule<Ordinal> schedule_levels(const Groups<Ordinal>& levels, Pace pace, const StandsAlone& stands_alone) {
+/// A level is a stage if it is wide enough to repay a launch, or `needs_a_launch`. Each run of other levels
+/// is one.
+template <class Ordinal, class NeedsALaunch>
+Schedule<Ordinal> schedule_levels(const Groups<Ordinal>& levels, bool threads_wait,
+                                  const NeedsALaunch& needs_a_launch) {
+  const Index wide = threads_wait ? Index{1} << 17 : 512;
+  const auto stands_alone = [&](Index level) { return levels.size(level) >= wide || needs_a_launch(level); };
   Schedule<Ordinal> schedule{levels.members};
   for (Index level = 0; level < levels.count(); ++level) {
     schedule.step_begin.push_back(levels.offsets[level + 1]);
     if (level + 1 == levels.count() || stands_alone(level) || stands_alone(level + 1)) {
       schedule.close_strand();
-      schedule.close_stage(pace);
+      schedule.close_stage(threads_wait ? Pace::wavefront : Pace::strands);
     }
   }
   return schedule;
-}
-
-template <class Ordinal>
-Schedule<Ordinal> schedule_colors(const Groups<Ordinal>& colors) {
-  return schedule_levels(colors, Pace::at_once, [](Index /*color*/) { return true; });
 }
 
 /// A stage for each color. A strand has `width` clusters, and its step k has row k of each.

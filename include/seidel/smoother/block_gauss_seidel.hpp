@@ -37,7 +37,7 @@ class BlockGaussSeidelMethod : public Method<Split> {
   static Inverses given_inverses(const Options& /*options*/) { return std::nullopt; }
 
   BlockGaussSeidelMethod(const char* call, const Space& space, const typename Split::Csr& A,
-                         const typename Split::Pattern& pattern, const Options& options) {
+                         const Options& options) {
     const bool is_natural = options.ordering == Ordering::natural;
     if (options.ordering == Ordering::cluster)
       fail(call, "blocks are ordered by color or naturally, not in clusters");
@@ -47,17 +47,18 @@ class BlockGaussSeidelMethod : public Method<Split> {
     format.block_size = options.block_size;
 
     const Groups<Ordinal> blocks = equal_groups(first_integers<Ordinal>(A.num_rows), options.block_size);
-    const auto graph = contract(pattern, blocks);
+    const auto graph = contract(host_pattern(space, A), blocks);
     const Groups<Ordinal> rows =
         rows_by_color(blocks, is_natural ? find_levels(graph, first_integers<Ordinal>(blocks.count()))
                                          : color<Memory>(call, space, graph, options.coloring));
-    this->split =
-        allocate_split_matrix<Split>(call, space, A, pattern, rows.members, format, this->long_rows);
+    this->split = allocate_split_matrix<Split>(
+        call, space, A, to_device<Memory>(space, "seidel::SplitMatrix::order", rows.members), format,
+        this->long_rows);
     this->order = is_natural ? to_device<Memory>(space, "seidel::BlockGaussSeidel::order", blocks.members)
                              : this->split.order;
     this->color_offsets = is_natural ? single_group(A.num_rows) : rows.offsets;
     this->depth = rows.count();
-    stages_ = schedule_colors(rows).stages;
+    stages_ = schedule_levels(rows, false, [](Index /*color*/) { return true; }).stages;
   }
 
   int num_vectors() const { return 3; }

@@ -27,9 +27,8 @@ class ChebyshevMethod : public UnorderedMethod<Split> {
   using Options = ChebyshevOptions<Scalar, Kokkos::Device<Space, Memory>>;
   static constexpr const char* name = "seidel::Chebyshev";
 
-  ChebyshevMethod(const char* call, const Space& space, const typename Split::Csr& A,
-                  const typename Split::Pattern& pattern, const Options& options)
-      : UnorderedMethod<Split>(call, space, A, pattern, checked(call, options)),
+  ChebyshevMethod(const char* call, const Space& space, const typename Split::Csr& A, const Options& options)
+      : UnorderedMethod<Split>(call, space, A, checked(call, options)),
         degree_(options.degree),
         estimate_steps_(options.max_eigenvalue > 0   ? 0
                         : options.estimate_steps > 0 ? options.estimate_steps

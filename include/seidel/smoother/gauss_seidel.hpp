@@ -1,7 +1,7 @@
 #pragma once
 
-#include <seidel/smoother/detail/choose_order.hpp>
 #include <seidel/smoother/detail/point_method.hpp>
+#include <seidel/smoother/detail/row_order.hpp>
 #include <seidel/smoother/detail/smoother_base.hpp>
 #include <seidel/smoother/detail/strands.hpp>
 #include <seidel/smoother/detail/wavefront.hpp>
@@ -27,23 +27,23 @@ class GaussSeidelMethod : public PointMethod<Split> {
   }
 
   GaussSeidelMethod(const char* call, const Space& space, const typename Split::Csr& A,
-                    const typename Split::Pattern& pattern, const Options& options)
-      : PointMethod<Split>(call, space, A, pattern, options) {
+                    const Options& options)
+      : PointMethod<Split>(call, space, A, options) {
     check_order_options(call, options, A.num_rows);
     SplitFormat format = format_for(call, A, options);
-    const auto [by_color, schedule] =
-        OrderChooser<Split, Options>(call, space, pattern, options, format.long_row_threshold,
-                                     threads_may_wait(space))
-            .choose();
-    format.nearest_last = schedule.has(Pace::wavefront);
-    this->split =
-        allocate_split_matrix<Split>(call, space, A, pattern, schedule.rows, format, this->long_rows);
-    this->order = by_color.members == schedule.rows
-                      ? this->split.order
-                      : to_device<Memory>(space, "seidel::GaussSeidel::order", by_color.members);
-    this->color_offsets = by_color.offsets;
+    const RowOrder<Split> rows = order_rows<Split>(call, space, A, options, format.long_row_threshold);
+    const auto& schedule = rows.schedule;
+    // Sorting long rows slows every update_values, which only many thin levels repay.
+    format.nearest_last =
+        schedule.has(Pace::wavefront) && (schedule.depth > 64 || length(A.entries) <= 32 * A.num_rows);
+    this->split = allocate_split_matrix<Split>(call, space, A, rows.by_position, format, this->long_rows);
+    this->order = rows.reported;
+    this->color_offsets = rows.color_offsets;
+    scatters_apart_ = !is_host_space<Space> && A.num_rows >= Index{1} << 18;
+    gathers_apart_ = scatters_apart_ && is_scattered(space, rows.by_position);
     this->depth = schedule.depth;
     stages_ = schedule.stages;
+    stages_for_wide_values_ = schedule.stages_without_wide_wavefronts();
     if (schedule.has(Pace::strands)) {
       strands_ = {to_device<Memory>(space, "seidel::GaussSeidel::step_begin", schedule.step_begin),
                   to_device<Memory>(space, "seidel::GaussSeidel::strand_begin", schedule.strand_begin)};
@@ -62,14 +62,22 @@ class GaussSeidelMethod : public PointMethod<Split> {
              const WorkVectors<Value, Memory>& work) const {
     const auto& x = work[0];
     const auto& kept = work[1];
-    run_halves(space, *this, stages_, x, call, Turns::fused, [&](const HalfSweep& plan, const Stage& stage) {
-      const Relaxation<Split, Value> on = relaxation(*this, work, call, plan);
-      if (stage.pace == Pace::at_once) relax_at_once(space, on, stage);
-      if (stage.pace == Pace::strands) relax_strands(space, on, stage, strands_);
-      if constexpr (can_wait<Space>) {
-        if (stage.pace == Pace::wavefront) relax_wavefront(space, *this, on, stage, work[2], drawn_);
-      }
-    });
+    const bool gathers_apart = gathers_apart_ && call.count > 0;
+    const bool scatters_apart = scatters_apart_ && call.count > 0;
+    if (gathers_apart) gather(space, this->split.position, kept, call.b);
+    run_halves(space, *this, sizeof(Value) > 8 ? stages_for_wide_values_ : stages_, x, call, Turns::fused,
+               [&](const HalfSweep& plan, const Stage& stage) {
+                 Relaxation<Split, Value> on = relaxation(*this, work, call, plan);
+                 on.b_is_kept = gathers_apart && plan.is_first;
+                 on.half.is_last = plan.is_last && !scatters_apart;
+                 if (stage.pace == Pace::at_once) relax_at_once(space, on, stage);
+                 if (stage.pace == Pace::strands) relax_strands(space, on, stage, strands_);
+                 if constexpr (can_wait<Space>) {
+                   if (stage.pace == Pace::wavefront)
+                     relax_wavefront(space, *this, on, stage, work[2], drawn_);
+                 }
+               });
+    if (scatters_apart) scatter(space, this->split.position, x, call.x);
     const Index swept = call.count > 0 ? length(this->order) : 0;
     this->store_residual(space, call, 0, swept, x,
                          Multiplicands<Array<Value, Memory>>::only(last_ahead(call), x), kept);
@@ -77,7 +85,11 @@ class GaussSeidelMethod : public PointMethod<Split> {
   }
 
  private:
+  // Each color would touch most of a large vector of the caller's for a few of its entries. These move x out,
+  // and b in, in one pass each, not along with the rows.
+  bool scatters_apart_ = false, gathers_apart_ = false;
   std::vector<Stage> stages_;
+  std::vector<Stage> stages_for_wide_values_;  // of which a wavefront can keep too few in flight
   Strands<Memory> strands_;
   Array<Index, Memory> drawn_;  // the rows that a wavefront has dealt out
 };

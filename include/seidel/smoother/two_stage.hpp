@@ -29,9 +29,8 @@ class TwoStageMethod : public UnorderedMethod<Split> {
   using Options = TwoStageOptions<Scalar, Kokkos::Device<Space, Memory>>;
   static constexpr const char* name = "seidel::TwoStage";
 
-  TwoStageMethod(const char* call, const Space& space, const typename Split::Csr& A,
-                 const typename Split::Pattern& pattern, const Options& options)
-      : UnorderedMethod<Split>(call, space, A, pattern, options),
+  TwoStageMethod(const char* call, const Space& space, const typename Split::Csr& A, const Options& options)
+      : UnorderedMethod<Split>(call, space, A, options),
         inner_(options.inner_sweeps),
         outer_(options.outer_sweeps),
         gamma_(static_cast<real_t<Scalar>>(options.inner_damping)),

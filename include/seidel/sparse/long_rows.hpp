@@ -4,7 +4,6 @@
 #pragma once
 
 #include <algorithm>
-#include <cmath>
 #include <seidel/reduce/crew.hpp>
 #include <seidel/sparse/host_pattern.hpp>
 #include <seidel/sparse/split_format.hpp>
@@ -12,12 +11,6 @@
 #include <vector>
 
 namespace seidel::detail {
-
-/// Balances the two sequential chains: a lane's share of one piece, and the row's sum over pieces.
-inline Index piece_size_for(Index entries) {
-  return larger<Index>(1024,
-                       ceil_power_of_two(static_cast<Index>(16 * std::sqrt(static_cast<double>(entries)))));
-}
 
 struct LongRow {
   Index position;
@@ -50,72 +43,6 @@ inline Kokkos::pair<Index, Index> pieces_between(const std::vector<LongRow>& row
   const auto last = std::lower_bound(first, rows.end(), end, before);
   if (first == last) return {0, 0};
   return {first->pieces_begin[side], (last - 1)->pieces_end[side]};
-}
-
-/// The long rows' pattern, worked out on the host.
-template <class Ordinal, class Offset>
-struct LongRowLayout {
-  std::vector<LongRow> rows;
-  std::vector<Index> piece_begin;
-  std::vector<Ordinal> columns;
-  std::vector<Offset> sources;
-
-  template <class Pattern>
-  LongRowLayout(const Pattern& A, const std::vector<Ordinal>& order, const std::vector<Ordinal>& position,
-                const SplitFormat& format) {
-    for (Index p = 0; p < A.num_rows; ++p) {
-      const auto row = static_cast<Index>(order[p]);
-      if (A.end(row) - A.begin(row) > format.long_row_threshold) rows.push_back(locate_diagonal(A, row, p));
-    }
-    for (const Side side : {lower, upper}) {
-      for (LongRow& long_row : rows) {
-        add_triangle(A, order[long_row.position], position, format.block_of(long_row.position), side,
-                     long_row);
-      }
-    }
-    piece_begin.push_back(static_cast<Index>(columns.size()));
-  }
-
- private:
-  template <class Pattern>
-  static LongRow locate_diagonal(const Pattern& A, Index row, Index position) {
-    LongRow long_row{position, A.end(row), A.begin(row), {}, {}};
-    for (Index k = A.begin(row); k < A.end(row); ++k) {
-      if (A.column(k) != row) continue;
-      long_row.diagonal_begin = smaller(long_row.diagonal_begin, k);
-      long_row.diagonal_end = k + 1;
-    }
-    return long_row;
-  }
-
-  template <class Pattern>
-  void add_triangle(const Pattern& A, Index row, const std::vector<Ordinal>& position, DiagonalBlock block,
-                    Side side, LongRow& long_row) {
-    const auto begin = static_cast<Index>(columns.size());
-    for (Index k = A.begin(row); k < A.end(row); ++k) {
-      const Index column = A.column(k);
-      const Index slot = column < A.num_rows ? static_cast<Index>(position[column]) : column;
-      if (side == lower ? slot < block.begin : slot >= block.end) {
-        columns.push_back(static_cast<Ordinal>(slot));
-        sources.push_back(static_cast<Offset>(k));
-      }
-    }
-    const auto end = static_cast<Index>(columns.size());
-    long_row.pieces_begin[side] = static_cast<Index>(piece_begin.size());
-    for (Index k = begin; k < end; k += piece_size_for(end - begin)) piece_begin.push_back(k);
-    long_row.pieces_end[side] = static_cast<Index>(piece_begin.size());
-  }
-};
-
-template <class Scalar, class Memory, class Space, class Ordinal, class Offset>
-auto upload_long_rows(const Space& space, const LongRowLayout<Ordinal, Offset>& layout, Index first_slot) {
-  return LongRows<Scalar, Ordinal, Offset, Memory>{
-      first_slot,
-      to_device<Memory>(space, "seidel::LongRows::rows", layout.rows),
-      to_device<Memory>(space, "seidel::LongRows::piece_begin", layout.piece_begin),
-      to_device<Memory>(space, "seidel::LongRows::columns", layout.columns),
-      allocate<Scalar, Memory>(space, "seidel::LongRows::values", static_cast<Index>(layout.columns.size())),
-      to_device<Memory>(space, "seidel::LongRows::sources", layout.sources)};
 }
 
 template <class Space, class Long, class Values>

@@ -42,11 +42,16 @@ template <class Space, class Rows>
 struct IndependentRows {
   Rows rows;
   Index begin, end;
-
   KOKKOS_FUNCTION void operator()(const launch::Team<Space>& team) const {
     const Index edge = slice_edge<Space>(begin) + Index{team.league_rank()} * rows_per_team;
     share_rows<Space>(team, rows, edge, rows_per_team, begin, end);
   }
+};
+
+/// A `Rows` `is_lean` if it should give up registers for threads. Left alone, a compiler tips either way.
+template <class Space, class Rows>
+struct BoundsFor<IndependentRows<Space, Rows>> {
+  using type = std::conditional_t<Rows::is_lean, typename FullOccupancy<Space>::type, Kokkos::LaunchBounds<>>;
 };
 
 /// Runs the rows at positions [begin, end), in any order.

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <seidel/support/arrays.hpp>
+#include <seidel/support/intrinsics.hpp>
 #include <seidel/support/loops.hpp>
 #include <seidel/support/scalar.hpp>
 
@@ -56,7 +57,9 @@ struct Slices {
         value += begin;
         SEIDEL_UNROLL(4)
         for (Ordinal j = 0; j < count; ++j, column += height, value += height) {
-          for (int r = 0; r < rows; ++r) sums[r] += Scalar(value[r]) * x(column[r]);
+          prefetch_stream(column);
+          prefetch_stream(value);
+          for (int r = 0; r < rows; ++r) sums[r] += Scalar(load_once(value + r)) * x(load_once(column + r));
         }
       });
     }
@@ -72,8 +75,8 @@ struct Slices {
       SEIDEL_UNROLL(depth)
       for (int j = 0, at = 0; j < depth; ++j, at += height) {
         if (j < count) {
-          loaded.column[j] = next_columns[at];
-          loaded.value[j] = Scalar(next_values[at]);
+          loaded.column[j] = load_once(next_columns + at);
+          loaded.value[j] = Scalar(load_once(next_values + at));
         }
       }
     });

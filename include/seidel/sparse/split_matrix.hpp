@@ -4,7 +4,7 @@
 // stays zero for padding to read, then the long rows' pieces.
 #pragma once
 
-#include <seidel/sparse/long_rows.hpp>
+#include <seidel/sparse/long_row_layout.hpp>
 #include <seidel/sparse/slices.hpp>
 #include <vector>
 
@@ -42,7 +42,8 @@ struct SplitMatrix {
 template <class Split>
 struct SplitReader {
   using Scalar = typename Split::scalar_type;
-  static constexpr Index no_entry = -1;
+  // A GPU thread loads whole sectors of its row at once, before its neighbors push them out of the cache.
+  static constexpr int depth = is_host_space<typename Split::execution_space> ? 1 : 8;
 
   Split split;
   typename Split::Csr A;
@@ -52,25 +53,38 @@ struct SplitReader {
     return begin(row + 1) - begin(row) > split.format.long_row_threshold;
   }
 
-  /// Calls visit(side, slot, k) for each entry that the slices hold at position p. k is its index in the
-  /// input, or no_entry for a piece of a long row.
-  template <class Visit>
+  /// Calls visit(side, slot, value) for each entry that the slices hold at position p.
+  template <bool reads_values, class Visit>
   KOKKOS_FUNCTION void for_each_entry(Index p, const Visit& visit) const {
     const auto row = static_cast<Index>(split.order(p));
     if (is_long(row)) {
       const LongRow& long_row = split.long_rows.at(p);
       for (int side = lower; side <= upper; ++side) {
         for (Index piece = long_row.pieces_begin[side]; piece < long_row.pieces_end[side]; ++piece) {
-          visit(static_cast<Side>(side), split.long_rows.first_slot + piece, Index{no_entry});
+          visit(static_cast<Side>(side), split.long_rows.first_slot + piece, Scalar(1));
         }
       }
       return;
     }
     const DiagonalBlock block = split.format.block_of(p);
-    for (Index k = begin(row), end = begin(row + 1); k < end; ++k) {
-      const auto column = static_cast<Index>(A.entries(k));
-      const Index slot = column < split.num_rows ? static_cast<Index>(split.position(column)) : column;
-      if (slot < block.begin || slot >= block.end) visit(slot < p ? lower : upper, slot, k);
+    for (Index k = begin(row), end = begin(row + 1); k < end; k += depth) {
+      typename Split::ordinal_type slots[depth] = {};
+      Scalar values[depth] = {};
+      SEIDEL_UNROLL(depth)
+      for (int j = 0; j < depth; ++j) {
+        if (k + j < end) slots[j] = A.entries(k + j);
+        if (k + j < end && reads_values) values[j] = A.values(k + j);
+      }
+      SEIDEL_UNROLL(depth)
+      for (int j = 0; j < depth; ++j) {
+        if (static_cast<Index>(slots[j]) < split.num_rows) slots[j] = split.position(slots[j]);
+      }
+      SEIDEL_UNROLL(depth)
+      for (int j = 0; j < depth; ++j) {
+        const auto slot = static_cast<Index>(slots[j]);
+        if (k + j < end && (slot < block.begin || slot >= block.end))
+          visit(slot < p ? lower : upper, slot, values[j]);
+      }
     }
   }
 
@@ -83,8 +97,15 @@ struct SplitReader {
       end = split.long_rows.at(p).diagonal_end;
     }
     Scalar sum = 0;
-    for (; k < end; ++k) {
-      if (static_cast<Index>(A.entries(k)) == row) sum += A.values(k);
+    for (; k < end; k += depth) {
+      bool is_diagonal[depth];
+      SEIDEL_UNROLL(depth)
+      for (int j = 0; j < depth; ++j)
+        is_diagonal[j] = k + j < end && static_cast<Index>(A.entries(k + j)) == row;
+      SEIDEL_UNROLL(depth)
+      for (int j = 0; j < depth; ++j) {
+        if (is_diagonal[j]) sum += A.values(k + j);
+      }
     }
     return sum;
   }
@@ -98,8 +119,10 @@ struct CountTriangles {
   KOKKOS_FUNCTION void operator()(Index p) const {
     Index below = 0;
     Index above = 0;
-    reader.for_each_entry(p,
-                          [&](Side side, Index /*slot*/, Index /*k*/) { ++(side == lower ? below : above); });
+    reader.template for_each_entry<false>(
+        p, [&](Side side, Index /*slot*/, const typename Split::scalar_type& /*value*/) {
+          ++(side == lower ? below : above);
+        });
     lower_lengths(p) = below;
     upper_lengths(p) = above;
   }
@@ -138,8 +161,7 @@ struct FillTriangles {
   KOKKOS_FUNCTION void operator()(Index p) const {
     Index next_below = reader.split.triangle[lower].row_begin(p);
     Index next_above = reader.split.triangle[upper].row_begin(p);
-    reader.for_each_entry(p, [&](Side side, Index slot, Index k) {
-      const Scalar value = k == SplitReader<Split>::no_entry ? Scalar(1) : reader.A.values(k);
+    reader.template for_each_entry<true>(p, [&](Side side, Index slot, const Scalar& value) {
       if (side == lower) {
         put<lower>(p, next_below, slot, value);
       } else {
@@ -155,22 +177,24 @@ struct FillTriangles {
 /// comes next.
 template <class Split>
 Split allocate_split_matrix(const char* call, const typename Split::execution_space& space,
-                            const typename Split::Csr& A, const typename Split::Pattern& pattern,
-                            const std::vector<typename Split::ordinal_type>& order, const SplitFormat& format,
-                            std::vector<LongRow>& long_rows) {
+                            const typename Split::Csr& A,
+                            const Array<typename Split::ordinal_type, typename Split::memory_space>& order,
+                            const SplitFormat& format, std::vector<LongRow>& long_rows) {
   using Scalar = typename Split::scalar_type;
   using Ordinal = typename Split::ordinal_type;
   using Memory = typename Split::memory_space;
-  std::vector<Ordinal> position(order.size());
-  for (std::size_t p = 0; p < order.size(); ++p) position[order[p]] = static_cast<Ordinal>(p);
+  const auto position = allocate<Ordinal, Memory>(space, "seidel::SplitMatrix::position", A.num_rows);
+  for_each(
+      space, "seidel::SplitMatrix::invert", A.num_rows,
+      KOKKOS_LAMBDA(Index p) { position(order(p)) = static_cast<Ordinal>(p); });
 
   Split split;
   split.num_rows = A.num_rows;
   split.num_cols = A.num_cols;
   split.format = format;
-  split.order = to_device<Memory>(space, "seidel::SplitMatrix::order", order);
-  split.position = to_device<Memory>(space, "seidel::SplitMatrix::position", position);
-  const LongRowLayout<Ordinal, typename Split::offset_type> layout(pattern, order, position, format);
+  split.order = order;
+  split.position = position;
+  const LongRowLayout<Ordinal, typename Split::offset_type> layout(space, A, order, position, format);
   split.long_rows = upload_long_rows<Scalar, Memory>(space, layout, split.zero_slot() + 1);
   long_rows = layout.rows;
   require_fit<Ordinal>(call, split.slots(), "columns and pieces of long rows", "Ordinal");

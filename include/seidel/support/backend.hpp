@@ -7,6 +7,7 @@
 
 // GPUs hide latency by having several loads in flight; host compilers choose for themselves.
 #if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__) || defined(__SYCL_DEVICE_ONLY__)
+#define SEIDEL_IN_DEVICE_CODE
 #define SEIDEL_PRAGMA(text) _Pragma(#text)
 #define SEIDEL_UNROLL(count) SEIDEL_PRAGMA(unroll count)
 #else
@@ -29,6 +30,20 @@ inline constexpr int tuned_team_size = is_host_space<Space> ? 0 : 256;
 /// count, and a compiler may fuse multiplies and adds differently for one thread and for several.
 template <class Space>
 inline constexpr int reducing_team_size = is_host_space<Space> ? 1 : 256;
+
+/// Launch bounds that hold a kernel to the registers with which it fills a core, where that takes 2048
+/// threads.
+template <class Space>
+struct FullOccupancy {
+  using type = Kokkos::LaunchBounds<>;
+};
+#if defined(KOKKOS_ENABLE_CUDA) && (defined(KOKKOS_ARCH_VOLTA70) || defined(KOKKOS_ARCH_AMPERE80) || \
+                                    defined(KOKKOS_ARCH_HOPPER90) || defined(KOKKOS_ARCH_BLACKWELL100))
+template <>
+struct FullOccupancy<Kokkos::Cuda> {
+  using type = Kokkos::LaunchBounds<1024, 2>;
+};
+#endif
 
 /// Which of a backend's devices an instance runs on.
 template <class Space>
@@ -74,28 +89,6 @@ KOKKOS_INLINE_FUNCTION void signal_host(volatile int* flag) {
 /// Whether some devices of this backend keep every started thread running while others wait for it.
 template <class Space>
 inline constexpr bool can_wait = false;
-
-/// The threads that execute in step with this one.
-class Lockstep {
- public:
-  KOKKOS_FUNCTION Lockstep() {  // NOLINT(modernize-use-equals-default)
-#ifdef __CUDA_ARCH__
-    threads_ = __activemask();
-#endif
-  }
-
-  /// All of them must call this together.
-  KOKKOS_FUNCTION bool any(bool holds) const {
-#ifdef __CUDA_ARCH__
-    return __any_sync(threads_, holds) != 0;
-#else
-    return threads_ != 0 && holds;
-#endif
-  }
-
- private:
-  unsigned threads_ = 1;
-};
 
 #ifdef KOKKOS_ENABLE_CUDA
 template <>

@@ -125,7 +125,7 @@ class OrderChooser {
       return by_clusters(equal_groups(first_integers<Ordinal>(rows), options_.block_size));
     const Groups<Ordinal> colors =
         options_.colors ? given_colors() : color<Memory>(call_, space_, swept_, options_.coloring);
-    return {colors, schedule_colors(colors)};
+    return {colors, schedule_of(colors)};
   }
 
   Groups<Ordinal> given_colors() const {
@@ -161,12 +161,11 @@ class OrderChooser {
   }
 
   ChosenOrder<Ordinal> by_levels(const Groups<Ordinal>& by_color) const {
-    const Groups<Ordinal> levels = find_levels(swept_, by_color.members);
-    const Index repays_a_launch = threads_wait_ ? Index{1} << 17 : 512;
-    const auto stands_alone = [&](Index level) {
-      return levels.size(level) >= repays_a_launch || has_long_row(levels, level);
-    };
-    return {by_color, schedule_levels(levels, threads_wait_ ? Pace::wavefront : Pace::strands, stands_alone)};
+    return {by_color, schedule_of(find_levels(swept_, by_color.members))};
+  }
+
+  Schedule<Ordinal> schedule_of(const Groups<Ordinal>& levels) const {
+    return schedule_levels(levels, threads_wait_, [&](Index level) { return has_long_row(levels, level); });
   }
 
   const char* call_;

@@ -14,6 +14,7 @@ template <class Scalar, class Memory>
 struct Diagonal {
   Array<Scalar, Memory> values;
   Array<Scalar, Memory> inverses;
+  bool are_reciprocal = false;  // wherever the inverse is not 0
 };
 
 template <class Real, class Memory>
@@ -119,9 +120,9 @@ Diagonal<Scalar, Memory> extract_diagonal(const char* call, const Space& space, 
            "; use 0 to skip a row");
     }
   }
-  Diagonal<Scalar, Memory> diagonal{
-      allocate<Scalar, Memory>(space, "seidel::Diagonal::values", A.num_rows),
-      allocate<Scalar, Memory>(space, "seidel::Diagonal::inverses", A.num_rows)};
+  Diagonal<Scalar, Memory> diagonal{allocate<Scalar, Memory>(space, "seidel::Diagonal::values", A.num_rows),
+                                    allocate<Scalar, Memory>(space, "seidel::Diagonal::inverses", A.num_rows),
+                                    !given && policy.kind == DiagonalKind::plain && policy.floor == 0};
   for_each(
       space, "seidel::Diagonal::extract", A.num_rows,
       ExtractDiagonal<Split>{{split, A}, policy, given.value_or(Array<const Scalar, Memory>()), diagonal});

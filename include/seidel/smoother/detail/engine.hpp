@@ -37,7 +37,7 @@ class EngineFor final : public Engine<Split> {
 
   template <class Options>
   EngineFor(const char* call, const Space& space, const Csr& A, const Options& options)
-      : method_(call, space, A, host_pattern(space, A), options),
+      : method_(call, space, A, options),
         num_entries_(length(A.entries)),
         fingerprint_(fingerprint(space, A)),
         narrow_(new_workspace<Narrow>(space)) {}

@@ -20,6 +20,7 @@ struct HalfSweep {
   Ahead ahead;
   bool keeps;  // the next half, or the residual, needs this one's product
   bool is_last;
+  bool is_first;
   // These rows end this half and begin the next, which `keeps` and `is_last` then describe.
   bool turns = false;
 };
@@ -35,7 +36,7 @@ HalfSweep plan_half(const SweepCall<Scalar>& call, Index half) {
   };
   const bool is_last = half + 1 == call.halves();
   return {call.is_forward(half) ? lower : upper, ahead_of(half),
-          is_last ? call.residual.has_value() : ahead_of(half + 1) == Ahead::kept, is_last};
+          is_last ? call.residual.has_value() : ahead_of(half + 1) == Ahead::kept, is_last, half == 0};
 }
 
 /// The side whose product a call's last half does not keep.
@@ -65,7 +66,7 @@ void run_halves(const Space& space, const Method<Split>& method, const std::vect
       has_turned = may_turn && step == count - 1 && !half.is_last && stage.pace == Pace::at_once;
       if (has_turned) {
         const HalfSweep next = plan_half(call, h + 1);
-        half = {half.behind, half.ahead, next.keeps, next.is_last, true};
+        half = {half.behind, half.ahead, next.keeps, next.is_last, half.is_first, true};
       }
       method.multiply_long_rows(space, half.behind, stage.begin, stage.end, x);
       relax(half, stage);

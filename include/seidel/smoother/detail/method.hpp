@@ -1,6 +1,6 @@
 // What every method holds: the split matrix, and the order that it reports.
 //
-// A method derives from Method, and adds a constructor (call, space, A, pattern, options) that reads no
+// A method derives from Method, and adds a constructor (call, space, A, options) that reads no
 // values, set_values(call, space, A, inverses), which changes nothing if it throws, num_vectors(), and
 // sweep(space, call, workspace). Engine calls these, and those of Method's members that the method hides.
 #pragma once
@@ -56,6 +56,7 @@ SplitFormat format_for(const char* call, const Matrix& A, const Options& options
 
 template <class Split, class Value, class Update>
 struct RowProducts {
+  static constexpr bool is_lean = sizeof(Value) <= 8;
   typename Split::Triangle triangle[2];
   Array<Value, typename Split::memory_space> x[2];
   Update update;

@@ -38,12 +38,11 @@ struct PointMethod : Method<Split> {
   Diagonal<Scalar, Memory> diagonal;
 
   template <class Options>
-  PointMethod(const char* call, const Space& space, const Csr& A, const typename Split::Pattern& pattern,
-              const Options& options)
+  PointMethod(const char* call, const Space& space, const Csr& A, const Options& options)
       : policy(diagonal_policy<real_t<Scalar>, Memory>(call, options)) {
     if (policy.kind == DiagonalKind::plain) return;
-    policy.duplicates =
-        to_device<Memory>(space, "seidel::Diagonal::duplicates", find_duplicates(pattern, A.num_cols));
+    policy.duplicates = to_device<Memory>(space, "seidel::Diagonal::duplicates",
+                                          find_duplicates(host_pattern(space, A), A.num_cols));
   }
 
   template <class Options>
@@ -88,16 +87,24 @@ struct PointMethod : Method<Split> {
   }
 };
 
+template <class Split, class Ordinal = typename Split::ordinal_type,
+          class Memory = typename Split::memory_space>
+Array<Ordinal, Memory> identity_order(const typename Split::execution_space& space, Index rows) {
+  const auto order = allocate<Ordinal, Memory>(space, "seidel::SplitMatrix::order", rows);
+  for_each(
+      space, "seidel::identity_order", rows,
+      KOKKOS_LAMBDA(Index row) { order(row) = static_cast<Ordinal>(row); });
+  return order;
+}
+
 /// One that keeps the caller's numbering, since no row waits for another.
 template <class Split>
 struct UnorderedMethod : PointMethod<Split> {
   template <class Options>
   UnorderedMethod(const char* call, const typename Split::execution_space& space,
-                  const typename Split::Csr& A, const typename Split::Pattern& pattern,
-                  const Options& options)
-      : PointMethod<Split>(call, space, A, pattern, options) {
-    this->split = allocate_split_matrix<Split>(call, space, A, pattern,
-                                               first_integers<typename Split::ordinal_type>(A.num_rows),
+                  const typename Split::Csr& A, const Options& options)
+      : PointMethod<Split>(call, space, A, options) {
+    this->split = allocate_split_matrix<Split>(call, space, A, identity_order<Split>(space, A.num_rows),
                                                format_for(call, A, options), this->long_rows);
     this->order = this->split.order;
     this->color_offsets = single_group(A.num_rows);

@@ -19,37 +19,51 @@ struct Relaxation {
   Columns<Scalar> result;
   Scalar omega;
   HalfSweep half;
+  bool b_is_kept = false;  // `kept` holds b, by position
 
   /// All that a row's update reads, but for its products.
   struct Row {
-    Index number;
-    Scalar weight, diagonal;
+    Index number;  // only if the row reads b or writes the result
+    Scalar inverse, diagonal;
     Value x, rest;
   };
 
+  KOKKOS_FORCEINLINE_FUNCTION bool rest_is_b() const {
+    return half.ahead == Ahead::zero || half.ahead == Ahead::multiply;
+  }
+
   KOKKOS_FORCEINLINE_FUNCTION Row load(Index p) const {
-    const bool is_zero = half.ahead == Ahead::zero;
-    Row row{static_cast<Index>(order(p)), omega * diagonal.inverses(p),
-            is_zero && !half.turns ? Scalar(0) : diagonal.values(p), is_zero ? Value{} : x(p), Value{}};
-    if (half.ahead == Ahead::kept) row.rest = kept(p);
-    if (is_zero || half.ahead == Ahead::multiply) row.rest = Value::load(b, row.number);
+    const bool reads_b = rest_is_b() ? !b_is_kept : half.keeps;
+    Row row{reads_b || half.is_last ? static_cast<Index>(load_once(&order(p))) : 0,
+            load_once(&diagonal.inverses(p)),
+            diagonal.are_reciprocal ? Scalar(0) : load_once(&diagonal.values(p)),
+            half.ahead == Ahead::zero ? Value{} : x(p), Value{}};
+
+    if (half.ahead == Ahead::kept || b_is_kept) {
+      row.rest = kept(p);
+    } else if (rest_is_b()) {
+      row.rest = Value::load(b, row.number);
+    }
     return row;
   }
 
   KOKKOS_FORCEINLINE_FUNCTION Value updated(const Row& row, const Value& off_diagonal) const {
     Value value = row.x;
+    const Scalar weight = omega * row.inverse;
+    const Scalar own_weight = diagonal.are_reciprocal ? omega : weight * row.diagonal;
     // A skipped row stays as it is even if its sum has overflowed.
-    if (row.weight == Scalar(0)) return value;
-    const Value weighted_rest = half.ahead == Ahead::implied ? row.x : Value{};
-    value += weighted_rest + row.weight * (row.rest - (off_diagonal + row.diagonal * value));
-    if (half.turns) value += weighted_rest + row.weight * (row.rest - (off_diagonal + row.diagonal * value));
+    if (weight == Scalar(0)) return value;
+    const Value pull = (half.ahead == Ahead::implied ? row.x : Value{}) + weight * (row.rest - off_diagonal);
+    value += pull - own_weight * value;
+    if (half.turns) value += pull - own_weight * value;
     return value;
   }
 
   KOKKOS_FORCEINLINE_FUNCTION void store(Index p, const Row& row, const Value& value,
                                          const Value& behind_sum) const {
     // After a turn there is nothing behind these rows.
-    if (half.keeps) kept(p) = Value::load(b, row.number) - (half.turns ? Value{} : behind_sum);
+    if (half.keeps)
+      kept(p) = (rest_is_b() ? row.rest : Value::load(b, row.number)) - (half.turns ? Value{} : behind_sum);
     x(p) = value;
     if (half.is_last) value.store(result, row.number);
   }
@@ -75,6 +89,7 @@ Relaxation<Split, Value> relaxation(const PointMethod<Split>& method, const Work
 /// With a `depth`, a thread has that many entries in flight, at the price of registers.
 template <class Split, class Value, int depth>
 struct RelaxRows {
+  static constexpr bool is_lean = depth == 0 && sizeof(Value) <= 8;
   Relaxation<Split, Value> on;
 
   template <int count>
@@ -92,7 +107,7 @@ struct RelaxRows {
 
 /// For launches with too few rows to hide a GPU's latency by their number, which leave registers to spare.
 template <class Space, class Value>
-inline constexpr int depth_for_few_rows = !is_host_space<Space> && sizeof(Value) <= 8 ? 16 : 0;
+inline constexpr int depth_for_few_rows = !is_host_space<Space> && sizeof(Value) <= 8 ? 8 : 0;
 
 inline const std::string& relax_label(Side behind) {
   static const std::string labels[] = {"seidel::GaussSeidel::forward", "seidel::GaussSeidel::backward"};

@@ -5,6 +5,7 @@
 // counter, so a row waits only for rows that a running thread holds, and the earliest of them never waits.
 #pragma once
 
+#include <seidel/launch/progress.hpp>
 #include <seidel/smoother/detail/relax.hpp>
 
 namespace seidel::detail {
@@ -75,11 +76,7 @@ struct RelaxWavefront {
   KOKKOS_FUNCTION void operator()(const launch::Team<Space>& team) const {
     const Index low = slice_edge<Space>(begin);
     const Index high = slice_edge<Space>(end + Split::height - 1);
-    while (true) {
-      Index first = 0;
-      if (team.team_rank() == 0) first = Kokkos::atomic_fetch_add(drawn, Index{team.team_size()});
-      team.team_broadcast(first, 0);
-      if (first >= high - low) return;
+    for (Index first = draw(team, drawn); first < high - low; first = draw(team, drawn)) {
       const Index offset = first + team.team_rank();
       const Index p = on.half.behind == lower ? low + offset : high - 1 - offset;
       if (p >= begin && p < end) relax(p);
@@ -144,7 +141,10 @@ void relax_wavefront(const Space& space, const Method<Split>& method, Relaxation
                 Multiplicands<Vector>::only(opposite(on.half.behind), multiplies ? on.x : Vector()),
                 OpenWavefront<Split, Value>{on.order, mailbox, multiplies ? on.kept : Vector(), on.b,
                                             drawn.data(), stage.begin});
-  if (multiplies) on.half.ahead = Ahead::kept;
+  if (multiplies) {
+    on.half.ahead = Ahead::kept;
+    on.b_is_kept = false;
+  }
 
   // Enough levels are in flight for their loads to be done in time. More would only crowd the cache with
   // polls.

@@ -1,6 +1,7 @@
 // The vectors that a sweep works in, by position, each with all of the split matrix's slots.
 #pragma once
 
+#include <seidel/smoother/detail/permute.hpp>
 #include <seidel/smoother/detail/sweep_call.hpp>
 #include <seidel/sparse/pack.hpp>
 #include <seidel/sparse/split_matrix.hpp>
@@ -30,6 +31,10 @@ void load_x(const Space& space, const Split& split, Index first, const Work& wor
             const SweepCall<Scalar>& call) {
   using Value = typename Work::value_type;
   static const std::string label = "seidel::Smoother::load_x";
+  if (first == 0 && !call.from_zero() && split.num_rows > 0) {
+    gather(space, split.position, work, call.x);
+    first = split.num_rows;
+  }
   if (first == split.num_cols) return;
   const auto order = split.order;
   const Columns<Scalar> x = call.x;

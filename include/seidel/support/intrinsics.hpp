@@ -1,0 +1,62 @@
+// The instructions of particular backends that the sweeps use. Each has a plain fallback.
+#pragma once
+
+#include <seidel/support/backend.hpp>
+
+namespace seidel::detail {
+
+/// Loads a value that nothing will read again soon, so that the cache drops it before the vectors.
+template <class T>
+KOKKOS_FORCEINLINE_FUNCTION T load_once(const T* address) {
+#ifdef __CUDA_ARCH__
+  if constexpr (std::is_arithmetic_v<T>) {
+    return __ldcs(address);
+  } else {
+    return *address;
+  }
+#else
+  return *address;
+#endif
+}
+
+/// Has a CPU fetch what a loop over a stream will read 512 elements later, which may lie past the stream's
+/// end.
+template <class T>
+KOKKOS_FORCEINLINE_FUNCTION void prefetch_stream([[maybe_unused]] const T* address) {
+#if defined(__GNUC__) && !defined(SEIDEL_IN_DEVICE_CODE)
+  // NOLINTNEXTLINE(performance-no-int-to-ptr)
+  __builtin_prefetch(
+      reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(address) + 512 * sizeof(T)));
+#endif
+}
+
+/// For a thread that waits for another.
+KOKKOS_INLINE_FUNCTION void pause_briefly() {
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 700
+  __nanosleep(500);
+#endif
+}
+
+/// The threads that execute in step with this one.
+class Lockstep {
+ public:
+  KOKKOS_FUNCTION Lockstep() {  // NOLINT(modernize-use-equals-default)
+#ifdef __CUDA_ARCH__
+    threads_ = __activemask();
+#endif
+  }
+
+  /// All of them must call this together.
+  KOKKOS_FUNCTION bool any(bool holds) const {
+#ifdef __CUDA_ARCH__
+    return __any_sync(threads_, holds) != 0;
+#else
+    return threads_ != 0 && holds;
+#endif
+  }
+
+ private:
+  unsigned threads_ = 1;
+};
+
+}  // namespace seidel::detail
