@@ -3,13 +3,22 @@
 
 #include <algorithm>
 #include <cmath>
-#include <seidel/support/error.hpp>
+#include <seidel/sparse/csr.hpp>
 #include <string>
 #include "types.hpp"
 
 template <class View>
 auto on_host(const View& view) {
   return Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace(), view);
+}
+
+inline seidel::CsrMatrix<double, int, int, Kokkos::HostSpace> matrix_on_host(const seidel::CsrMatrix<>& A) {
+  return seidel::csr(A.num_rows, A.num_cols, on_host(A.row_map), on_host(A.entries), on_host(A.values));
+}
+
+template <class T>
+auto on_device(const std::vector<T>& host) {
+  return seidel::detail::to_device<Space::memory_space>(Space(), "uploaded", host);
 }
 
 template <class Actual, class Expected>

@@ -11,16 +11,17 @@ class Sequential {
   using HostVector = Kokkos::View<double*, Kokkos::HostSpace>;
 
   Sequential(const seidel::CsrMatrix<>& A, const Vector& b)
-      : A_(seidel::csr(A.num_rows, A.num_cols, on_host(A.row_map), on_host(A.entries), on_host(A.values))),
-        b_(on_host(b)),
-        x_("expected", A.num_rows) {}
+      : A_(matrix_on_host(A)), b_(on_host(b)), x_("expected", A.num_rows), inverses_("inverses", A.num_rows) {
+    for (int row = 0; row < A_.num_rows; ++row)
+      inverses_(row) = 1 / times(row, [&](int j) { return j == row ? 1 : 0; });
+  }
 
   const HostVector& x() const { return x_; }
 
   void relax(int row) { x_(row) += scaled_residual(row); }
 
-  void sweep(const Indices& device_order) {
-    const auto order = on_host(device_order);
+  template <class Order>
+  void sweep(const Order& order) {
     for (std::int64_t k = 0; k < A_.num_rows; ++k) relax(order(k));
     for (std::int64_t k = A_.num_rows - 1; k >= 0; --k) relax(order(k));
   }
@@ -32,7 +33,7 @@ class Sequential {
       for (int row = 0; row < A_.num_rows; ++row) t[row] = scaled_residual(row);
       for (int row = 0; row < A_.num_rows; ++row) {
         const auto behind = [&](int j) { return (is_forward ? j < row : j > row) ? t[j] : 0; };
-        x_(row) += t[row] - times(row, behind) / diagonal(row);
+        x_(row) += t[row] - times(row, behind) * inverses_(row);
       }
     }
   }
@@ -45,12 +46,8 @@ class Sequential {
     return sum;
   }
 
-  double diagonal(int row) const {
-    return times(row, [&](int j) { return j == row ? 1 : 0; });
-  }
-
-  double scaled_residual(int row) const { return (b_(row) - times(row, x_)) / diagonal(row); }
+  double scaled_residual(int row) const { return (b_(row) - times(row, x_)) * inverses_(row); }
 
   seidel::CsrMatrix<double, int, int, Kokkos::HostSpace> A_;
-  HostVector b_, x_;
+  HostVector b_, x_, inverses_;
 };

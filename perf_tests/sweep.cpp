@@ -1,147 +1,141 @@
-// One symmetric sweep against one SpMV, beside Kokkos Kernels. docs/performance.md has the method.
+// One symmetric sweep against one SpMV, beside its peers. docs/performance.md has the method.
+#include <benchmark/benchmark.h>
 #include <CLI/CLI.hpp>
-#include <cstdio>
 #include <iostream>
-#include <seidel/seidel.hpp>
-#include "baseline_spmv.hpp"
-#include "checks.hpp"
-#include "kokkos_kernels_peers.hpp"
-#include "prebuilt/smoothers.hpp"
-#include "sequential.hpp"
-#include "workloads.hpp"
-#ifdef KOKKOS_ENABLE_CUDA
-#include "triangular_solves.hpp"
-#endif
+#include <memory>
+#include "sweep_contenders.hpp"
 
 namespace {
 
-class Workload {
+/// Registers the benchmarks, and holds the one workload that is in memory.
+class Suite {
  public:
-  explicit Workload(const std::string& name)
-      : A_(seidel::is_model_problem(name) ? seidel::model_problem(space_, name)
-                                          : seidel::MatrixMarketFile(name).sparse(space_)),
-        b_(random_vector(A_.num_rows, 1)),
-        x_("x", A_.num_rows) {
-    if (A_.num_rows != A_.num_cols) throw seidel::Error(name + ": the matrix is not square");
-    std::cout << '\n' << name << ": " << A_.num_rows << " rows, " << A_.values.size() << " nonzeros\n";
-    std::printf("  %-24s %10s %8s %10s %8s %10s\n", "", "ms", "/ SpMV", "setup ms", "CG its", "CG ms");
+  using Measure = std::function<Figures(Workload&)>;
+
+  int max_iterations = 2000;
+  bool has_failed = false;
+
+  void add_triad() {
+    add("triad", [this](benchmark::State& state) { report(state, triad(), 0); });
   }
 
-  void measure_spmv() {
-    const Vector expected("A b", A_.num_rows);
-    spmv_time_ = time_baseline_spmv(expected, A_, b_);
-    print(baseline_spmv_name, spmv_time_);
-    print("Seidel SpMV", median_milliseconds([&] { seidel::spmv(space_, x_, A_, b_); }));
-    require_close("Seidel's SpMV", x_, expected);
-  }
-
-  void measure_seidel(const std::string& method) {
-    const std::string parameters = "method=" + method;
-    // The first setup loads the kernels, which the timed one should not pay for.
-    seidel::AnySmoother<> smoother(space_, A_, parameters);
-    smoother = {};
-    const double setup = milliseconds([&] { smoother = seidel::AnySmoother<>(space_, A_, parameters); });
-    measure_smoother("Seidel " + method, setup,
-                     [&](const Vector& z, const Vector& r) { smoother.precondition(space_, z, r); });
-
-    Sequential expected(A_, b_);
-    const auto check = [&](const std::string& what) {
-      if (method == "two-stage") {
-        expected.sweep_in_two_stages();
-      } else {
-        expected.sweep(smoother.order());
+  void add(const std::string& matrix, const std::string& contender, const Measure& measure) {
+    add(matrix + "/" + contender, [this, matrix, measure](benchmark::State& state) {
+      if (!workload_ || workload_->name != matrix) {
+        workload_.reset();
+        workload_ = std::make_unique<Workload>(matrix);
+        workload_->max_iterations = max_iterations;
       }
-      require_close("Seidel's " + method + " sweep " + what, x_, expected.x());
-    };
-    smoother.precondition(space_, x_, b_);
-    check("from zero");
-    smoother.apply(space_, x_, b_);
-    check("from x");
-
-    print("  from x", median_milliseconds([&] { smoother.apply(space_, x_, b_); }));
-    print("  update_values", median_milliseconds([&] { smoother.update_values(space_, A_); }));
-    has_long_rows_ = smoother.num_long_rows() > 0;
-    const auto crs_bytes = static_cast<double>(12 * A_.values.size() + 4 * A_.row_map.size());
-    std::cout << "    " << smoother.num_colors() << " colors, " << smoother.num_levels() << " levels, "
-              << smoother.num_long_rows() << " long rows, "
-              << static_cast<double>(smoother.bytes()) / crs_bytes << " times the CRS arrays' memory\n";
-  }
-
-  void measure_triangular_solves() const {
-#ifdef KOKKOS_ENABLE_CUDA
-    print("cuSPARSE SpSV, L + U", time_triangular_solves(x_, A_, b_));
-    Sequential expected(A_, b_);
-    for (int row = 0; row < A_.num_rows; ++row) expected.relax(row);
-    require_close("cuSPARSE's triangular solve", x_, expected.x());
-#endif
-  }
-
-  void measure_peer(const Peer& peer) {
-    if (has_long_rows_ && !peer.takes_long_rows) {
-      std::printf("  %-24s not run: long rows\n", peer.name.c_str());
-      return;
-    }
-    Precondition precondition;
-    const double setup = milliseconds([&] { precondition = peer.set_up(A_.row_map, A_.entries, A_.values); });
-    measure_smoother(peer.name, setup, precondition);
+      report(state, measure(*workload_), workload_->spmv_time());
+    });
   }
 
  private:
-  void print(const std::string& name, double time, const char* end = "\n") const {
-    std::printf("  %-24s %10.4f %8.2f%s", name.c_str(), time, time / spmv_time_, end);
+  /// A benchmark's one iteration reports the median of its own fenced runs.
+  void add(const std::string& name, const std::function<void(benchmark::State&)>& run) {
+    const auto guarded = [this, run](benchmark::State& state) {
+      while (state.KeepRunning()) {
+        try {
+          run(state);
+        } catch (const std::exception& error) {
+          has_failed = true;
+          state.SkipWithError(error.what());
+        }
+      }
+    };
+    benchmark::RegisterBenchmark(name.c_str(), guarded)
+        ->Iterations(1)
+        ->UseManualTime()
+        ->Unit(benchmark::kMicrosecond);
   }
 
-  /// The solve, judged by its true residual, is also the check of a peer's sweep.
-  void measure_smoother(const std::string& name, double setup, const Precondition& precondition) {
-    print(name, median_milliseconds([&] { precondition(x_, b_); }), "");
-    Kokkos::deep_copy(x_, 0.0);
-    seidel::SolveOptions options;
-    options.max_iterations = 2000;
-    seidel::SolveResult result;
-    const double solve = milliseconds([&] {
-      result = seidel::cg(
-          space_, x_, A_, b_, [&](const Space&, const Vector& z, const Vector& r) { precondition(z, r); },
-          options);
-    });
-    std::printf(" %10.1f %8d %10.1f %s\n", setup, result.iterations, solve,
-                result.converged() ? "" : result.message.c_str());
+  const Figures& triad() {
+    if (triad_.time == 0) triad_ = measure_triad();
+    return triad_;
   }
 
-  Space space_;
-  seidel::CsrMatrix<> A_;
-  Vector b_, x_;
-  double spmv_time_ = 0;
-  bool has_long_rows_ = false;
+  void report(benchmark::State& state, const Figures& figures, double spmv_time) {
+    state.SetIterationTime(figures.time / 1e3);
+    state.SetLabel(figures.remark);
+    const double rate = figures.time > 0 ? figures.bytes / figures.time : 0;
+    state.counters = {{"over_spmv", spmv_time > 0 ? figures.time / spmv_time : 0},
+                      {"GB_per_s", rate / 1e6},
+                      {"of_triad", rate * triad().time / triad().bytes},
+                      {"colors", figures.colors},
+                      {"cg_steps", figures.iterations},
+                      {"setup_ms", figures.setup},
+                      {"solved_ms", figures.solve > 0 ? figures.setup + figures.solve : 0},
+                      {"memory", figures.memory}};
+  }
+
+  std::unique_ptr<Workload> workload_;
+  Figures triad_;
 };
+
+void add_seidel(Suite& suite, const std::string& matrix, const std::string& method) {
+  const std::string name = "Seidel " + method;
+  suite.add(matrix, name, [=](Workload& w) { return w.from_zero(method); });
+  suite.add(matrix, name + ", from x", [=](Workload& w) { return w.from_x(method); });
+  if (method != "auto") return;
+  suite.add(matrix, name + ", update_values", [=](Workload& w) { return w.update_values(method); });
+  suite.add(matrix, name + ", 8 columns", [=](Workload& w) { return w.eight_columns(method); });
+}
+
+void add_peers(Suite& suite, const std::string& matrix) {
+  suite.add(matrix, "Sequential, on the host", &Workload::sequential);
+#ifdef KOKKOS_ENABLE_CUDA
+  suite.add(matrix, "cuSPARSE SpSV, L + U", &Workload::triangular_solves);
+#endif
+  for (const Peer& peer : kokkos_kernels_peers()) {
+    suite.add(matrix, peer.name, [=](Workload& w) { return w.peer(peer); });
+  }
+}
 
 }  // namespace
 
 int main(int argc, char** argv) try {
   const Kokkos::ScopeGuard kokkos(argc, argv);
-  std::vector<std::string> names = standard_workloads();
-  const std::vector<std::string> all_methods{"auto", "multicolor", "natural", "cluster", "two-stage"};
-  std::vector<std::string> methods{"auto", "natural", "cluster", "two-stage"};
-  bool no_peers = false;
+  Suite suite;
+  std::vector<std::string> matrices, methods{"auto", "natural", "cluster", "two-stage"};
+  bool no_peers = false, guards = false;
   CLI::App app("Times a symmetric Gauss-Seidel sweep against an SpMV.", "seidel_perf_sweep");
-  app.add_option("MATRIX", names, "Model problems or real Matrix Market files (default: the six workloads)");
+  app.add_option(
+      "MATRIX", matrices,
+      "Model problems, real Matrix Market files or tridiagonal:ROWS, each perhaps after shuffled: or "
+      "weighted: (default: the six workloads)");
+  app.add_flag("--guards", guards,
+               "Add the six shuffled, mesh with varying values, and a tridiagonal matrix");
   app.add_option("--methods", methods, "Seidel's, separated by commas")
       ->delimiter(',')
       ->allow_extra_args(false)
-      ->check(CLI::IsMember(all_methods))
+      ->check(CLI::IsMember({"auto", "multicolor", "natural", "cluster", "two-stage"}))
       ->capture_default_str();
-  app.add_flag("--no-peers", no_peers, "Leave out Kokkos Kernels and the triangular solves");
-  CLI11_PARSE(app, argc, argv);
-
-  print_machine();
-  for (const std::string& name : names) {
-    Workload workload(name);
-    workload.measure_spmv();
-    for (const std::string& method : methods) workload.measure_seidel(method);
-    if (no_peers) continue;
-    workload.measure_triangular_solves();
-    for (const Peer& peer : kokkos_kernels_peers()) workload.measure_peer(peer);
+  app.add_flag("--no-peers", no_peers, "Leave out all but Seidel and the SpMV");
+  app.add_option("--max-iterations", suite.max_iterations, "For CG; 0 leaves out the solves")
+      ->check(CLI::NonNegativeNumber)
+      ->capture_default_str();
+  app.footer(
+      "Google Benchmark's options work too, such as --benchmark_filter=REGEX and --benchmark_out=FILE.json.");
+  // Google Benchmark would answer --help itself.
+  if (std::none_of(argv, argv + argc, [](const std::string& word) { return word == "--help"; })) {
+    benchmark::Initialize(&argc, argv);
   }
-  return 0;
+  CLI11_PARSE(app, argc, argv);
+  if (matrices.empty() && !guards) matrices = standard_workloads();
+  for (const std::string& name : guards ? guard_workloads() : std::vector<std::string>())
+    matrices.push_back(name);
+
+  suite.add_triad();
+  for (const std::string& matrix : matrices) {
+    suite.add(matrix, baseline_spmv_name, &Workload::baseline_spmv);
+    suite.add(matrix, "Seidel SpMV", &Workload::seidel_spmv);
+    for (const std::string& method : methods) add_seidel(suite, matrix, method);
+    if (!no_peers) add_peers(suite, matrix);
+  }
+  print_machine();
+  benchmark::ConsoleReporter table(benchmark::ConsoleReporter::OO_Tabular);
+  const std::size_t count = benchmark::RunSpecifiedBenchmarks(&table);
+  return suite.has_failed || count == 0 ? 1 : 0;
 } catch (const std::exception& error) {
   std::cerr << "seidel_perf_sweep: " << error.what() << '\n';
   return 1;

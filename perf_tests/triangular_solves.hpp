@@ -38,11 +38,8 @@ class TriangularSolve {
       }
       kept_row_map.push_back(static_cast<int>(kept_entries.size()));
     }
-    const auto upload = [](const auto& host) {
-      return seidel::detail::to_device<Space::memory_space>(Space(), "triangle", host);
-    };
-    return seidel::csr(A.num_rows, A.num_cols, upload(kept_row_map), upload(kept_entries),
-                       upload(kept_values));
+    return seidel::csr(A.num_rows, A.num_cols, on_device(kept_row_map), on_device(kept_entries),
+                       on_device(kept_values));
   }
 
   template <class Function, class... Last>

@@ -26,7 +26,7 @@ struct WaitForColors {
   Csr A;
   Array<SmallColor, typename Csr::memory_space> colors;
   Index* drawn;
-  Index patience;  // the polls in vain after which a thread stops waiting
+  Index patience;  // the polls in vain after which a warp stops waiting
 
   KOKKOS_FUNCTION void operator()(const launch::Team<Space>& team) const {
     Index polls_left = patience;
@@ -51,6 +51,7 @@ struct WaitForColors {
     for (bool is_busy = true; warp.any(is_busy);) {
       // Most warps are far from their turn. They must leave the cache and the cores to the few at the front.
       if (!warp.any(is_busy && has_advanced)) pause_briefly();
+      if (warp.any(is_busy && awaited != 0)) --polls_left;
       if (!is_busy) continue;
       if (awaited == 0 && k < end) {
         SEIDEL_UNROLL(depth)
@@ -73,7 +74,7 @@ struct WaitForColors {
         taken |= std::uint64_t{1} << seen[j] % max_small_colors;
       }
       has_advanced = awaited != before || awaited == 0;
-      if (awaited != 0 ? --polls_left >= 0 : k < end) continue;
+      if (awaited != 0 ? polls_left > 0 : k < end) continue;
       int own = awaited != 0 ? max_small_colors : 0;
       while (own < max_small_colors && (taken >> own & 1) != 0) ++own;
       posted[row] = static_cast<SmallColor>(own);
@@ -111,7 +112,7 @@ std::optional<Array<SmallColor, Memory>> try_first_fit_on_device(const Space& sp
         colors(row) = Kernel::unknown;
         if (row == 0) drawn(0) = 0;
       });
-  // A poll takes as long as the host needs for some 200 entries, so waiting in vain adds less than half.
+  // A poll takes as long as the host needs for some 200 entries. The rest is a few milliseconds.
   const Index patience = 2000 + length(A.entries) / 500;
   // Teams of one warp, so that none holds another back, and few enough to leave the front its bandwidth.
   launch::Request request;
