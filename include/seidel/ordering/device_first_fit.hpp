@@ -30,7 +30,9 @@ struct WaitForColors {
 
   KOKKOS_FUNCTION void operator()(const launch::Team<Space>& team) const {
     Index polls_left = patience;
-    for (Index first = draw(team, drawn); first < A.num_rows; first = draw(team, drawn)) {
+    while (true) {
+      const Index first = draw(team, drawn);
+      if (first >= A.num_rows) return;
       if (first + team.team_rank() < A.num_rows) color(first + team.team_rank(), polls_left);
     }
   }

@@ -75,8 +75,8 @@ struct Slices {
       SEIDEL_UNROLL(depth)
       for (int j = 0, at = 0; j < depth; ++j, at += height) {
         if (j < count) {
-          loaded.column[j] = load_once(next_columns + at);
-          loaded.value[j] = Scalar(load_once(next_values + at));
+          loaded.column[j] = next_columns[at];
+          loaded.value[j] = Scalar(next_values[at]);
         }
       }
     });

@@ -76,7 +76,9 @@ struct RelaxWavefront {
   KOKKOS_FUNCTION void operator()(const launch::Team<Space>& team) const {
     const Index low = slice_edge<Space>(begin);
     const Index high = slice_edge<Space>(end + Split::height - 1);
-    for (Index first = draw(team, drawn); first < high - low; first = draw(team, drawn)) {
+    while (true) {
+      const Index first = draw(team, drawn);
+      if (first >= high - low) return;
       const Index offset = first + team.team_rank();
       const Index p = on.half.behind == lower ? low + offset : high - 1 - offset;
       if (p >= begin && p < end) relax(p);
