@@ -145,7 +145,7 @@ Array<Ordinal, Memory> sort_by_color(const Space& space, const Array<SmallColor,
   const auto next = allocate<Index, Memory>(space, "seidel::sort_by_color::next", length(counts) + 1);
   scan_counts(space, "seidel::sort_by_color::scan", next, counts);
 
-  const auto order = allocate<Ordinal, Memory>(space, "seidel::SplitMatrix::order", rows);
+  auto order = allocate<Ordinal, Memory>(space, "seidel::SplitMatrix::order", rows);
   const auto ends = allocate<Index, Memory>(space, "seidel::sort_by_color::ends", max_small_colors);
   for_each(
       space, "seidel::sort_by_color::place", runs, KOKKOS_LAMBDA(Index r) {

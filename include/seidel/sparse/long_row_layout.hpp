@@ -39,7 +39,7 @@ Array<LongRowSpan, typename Csr::memory_space> find_long_rows(const Space& space
   if (count == 0) return {};
   const auto before = allocate<Index, Memory>(space, "seidel::LongRows::before", A.num_rows + 1);
   scan_counts(space, "seidel::LongRows::scan", before, is_long);
-  const auto spans = allocate<LongRowSpan, Memory>(space, "seidel::LongRows::spans", count);
+  auto spans = allocate<LongRowSpan, Memory>(space, "seidel::LongRows::spans", count);
   for_each(
       space, "seidel::LongRows::list", A.num_rows, KOKKOS_LAMBDA(Index p) {
         if (before(p + 1) > before(p)) spans(before(p)) = is_long.span(p);

@@ -24,9 +24,8 @@ KOKKOS_FORCEINLINE_FUNCTION T load_once(const T* address) {
 template <class T>
 KOKKOS_FORCEINLINE_FUNCTION void prefetch_stream([[maybe_unused]] const T* address) {
 #if defined(__GNUC__) && !defined(SEIDEL_IN_DEVICE_CODE)
-  // NOLINTNEXTLINE(performance-no-int-to-ptr)
-  __builtin_prefetch(
-      reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(address) + 512 * sizeof(T)));
+  const std::uintptr_t ahead = reinterpret_cast<std::uintptr_t>(address) + 512 * sizeof(T);
+  __builtin_prefetch(reinterpret_cast<const void*>(ahead));  // NOLINT(performance-no-int-to-ptr)
 #endif
 }
 

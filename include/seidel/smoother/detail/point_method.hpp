@@ -90,7 +90,7 @@ struct PointMethod : Method<Split> {
 template <class Split, class Ordinal = typename Split::ordinal_type,
           class Memory = typename Split::memory_space>
 Array<Ordinal, Memory> identity_order(const typename Split::execution_space& space, Index rows) {
-  const auto order = allocate<Ordinal, Memory>(space, "seidel::SplitMatrix::order", rows);
+  auto order = allocate<Ordinal, Memory>(space, "seidel::SplitMatrix::order", rows);
   for_each(
       space, "seidel::identity_order", rows,
       KOKKOS_LAMBDA(Index row) { order(row) = static_cast<Ordinal>(row); });
