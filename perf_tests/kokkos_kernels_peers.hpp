@@ -7,7 +7,7 @@
 #include "types.hpp"
 
 /// One symmetric sweep from zero.
-using Precondition = std::function<void(const Vector& z, const Vector& r)>;
+using Precondition = Operator;
 
 struct Peer {
   std::string name;

@@ -32,7 +32,7 @@ def table:
     (of("Seidel auto") | row("**Seidel auto / SpMV**"; "**" + (.over_spmv | digits(3)) + "**"),
       row("Its colors"; .colors | tostring),
       row("Its bytes a second / the triad's"; .of_triad | digits(2)),
-      row("Its memory / the CRS arrays'"; .memory | digits(3))),
+      row("Its memory / the CRS arrays': kept; peak"; (.memory | digits(3)) + "; " + (.peak | digits(3)))),
     (each_with(.ms) as $name | of($name)
       | row($name; positive(.ms; 3) + (if .cg_steps > 0 then " (\(.cg_steps))" else "" end))),
     (each_with(.solved_ms) as $name | of($name)

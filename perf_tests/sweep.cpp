@@ -55,6 +55,7 @@ class Suite {
   }
 
   void report(benchmark::State& state, const Figures& figures, double spmv_time) {
+    if (figures.spmv_time > 0) spmv_time = figures.spmv_time;
     state.SetIterationTime(figures.time / 1e3);
     state.SetLabel(figures.remark);
     const double rate = figures.time > 0 ? figures.bytes / figures.time : 0;
@@ -65,7 +66,8 @@ class Suite {
                       {"cg_steps", figures.iterations},
                       {"setup_ms", figures.setup},
                       {"solved_ms", figures.solve > 0 ? figures.setup + figures.solve : 0},
-                      {"memory", figures.memory}};
+                      {"memory", figures.memory},
+                      {"peak", figures.peak}};
   }
 
   std::unique_ptr<Workload> workload_;

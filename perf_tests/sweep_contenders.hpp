@@ -5,6 +5,8 @@
 #include "baseline_spmv.hpp"
 #include "guards.hpp"
 #include "kokkos_kernels_peers.hpp"
+#include "peak_memory.hpp"
+#include "plain_cg.hpp"
 #include "prebuilt/smoothers.hpp"
 #include "sequential.hpp"
 #ifdef KOKKOS_ENABLE_CUDA
@@ -16,7 +18,8 @@ struct Figures {
   double time = 0;
   double bytes = 0;  // that one run must move
   double colors = 0, iterations = 0, setup = 0, solve = 0;
-  double memory = 0;  // over that of the CRS arrays
+  double memory = 0, peak = 0;  // kept, and in setup; over that of the CRS arrays
+  double spmv_time = 0;         // where it was timed in turns with this
   std::string remark;
 };
 
@@ -39,7 +42,8 @@ class Workload {
         b_(random_vector(A_.num_rows, 1)),
         x_("x", A_.num_rows),
         product_("A b", A_.num_rows),
-        spmv_time_(time_baseline_spmv(product_, A_, b_)) {}
+        multiply_(::baseline_spmv(A_)),
+        spmv_time_(median_milliseconds([&] { multiply_(product_, b_); })) {}
 
   const std::string name;
 
@@ -53,24 +57,32 @@ class Workload {
   }
 
   Figures from_zero(const std::string& method) {
-    // The first setup loads the kernels, which the timed one should not pay for.
-    build(method);
-    method_.clear();
-    smoother_ = {};
-    const double setup = milliseconds([&] { build(method); });
-    Figures figures = solve([&](const Vector& z, const Vector& r) { smoother_.precondition(space_, z, r); });
+    // The first setup also loads the kernels, which the timed ones should not pay for.
+    clear();
+    const double peak = peak_bytes([&] { build(method); });
+    const double setup = median_of_three([&] { clear(); }, [&] { build(method); });
+    Figures figures = solve([&](const Vector& z, const Vector& r) { smoother_.precondition(space_, z, r); },
+                            [&] {
+                              seidel::SolveOptions options;
+                              options.max_iterations = max_iterations;
+                              Kokkos::deep_copy(space_, x_, 0.0);
+                              return seidel::cg(space_, x_, A_, b_, smoother_, options).iterations;
+                            });
     check_sweeps();
     figures.setup = setup;
     figures.colors = static_cast<double>(smoother_.num_colors());
     figures.memory = static_cast<double>(smoother_.bytes()) / crs_bytes();
-    if (method != "two-stage") figures.bytes = static_cast<double>(smoother_.bytes()) + vector_bytes(2);
+    figures.peak = peak / crs_bytes();
+    figures.bytes = sweep_bytes();
     figures.remark += std::to_string(smoother_.num_levels()) + " levels";
     return figures;
   }
 
   Figures from_x(const std::string& method) {
     build(method);
-    return {median_milliseconds([&] { smoother_.apply(space_, x_, b_); })};
+    Figures figures = beside_spmv([&] { smoother_.apply(space_, x_, b_); });
+    check_sweeps();
+    return figures;
   }
 
   Figures update_values(const std::string& method) {
@@ -107,14 +119,17 @@ class Workload {
 #endif
 
   Figures peer(const Peer& peer) const {
-    if (!peer.takes_long_rows && seidel::detail::has_row_longer_than(space_, A_, 10000)) {
+    if (!peer.takes_long_rows && has_hubs()) {
       Figures none;
       none.remark = "not run: long rows";
       return none;
     }
     Precondition precondition;
-    const double setup = milliseconds([&] { precondition = peer.set_up(A_.row_map, A_.entries, A_.values); });
-    Figures figures = solve(precondition);
+    const double setup =
+        median_of_three([&] { precondition = nullptr; },
+                        [&] { precondition = peer.set_up(A_.row_map, A_.entries, A_.values); });
+    Figures figures =
+        solve(precondition, [&] { return plain_cg(x_, multiply_, b_, precondition, 1e-8, max_iterations); });
     figures.setup = setup;
     return figures;
   }
@@ -123,12 +138,35 @@ class Workload {
   int max_iterations = 2000;
 
  private:
+  bool has_hubs() const {
+    const seidel::detail::IsHub<seidel::CsrMatrix<>> is_hub{A_.row_map, 10000};
+    return seidel::detail::find_first(space_, "find a hub", A_.num_rows, is_hub) < A_.num_rows;
+  }
+
   double vector_bytes(int count) const { return 8.0 * count * static_cast<double>(A_.num_rows); }
   double crs_bytes() const { return static_cast<double>(12 * A_.values.size() + 4 * A_.row_map.size()); }
 
+  /// Each stored entry and each vector once for each half that needs it; x is gathered again for each color.
+  double sweep_bytes() const {
+    const auto triangles = triangles_of(smoother_, seidel::detail::fingerprint(space_, A_));
+    if (!triangles) return 0;
+    using seidel::detail::bytes_of;
+    const auto& split = triangles->split;
+    std::size_t bytes = bytes_of(split.long_rows.columns, split.long_rows.values);
+    for (const auto& triangle : split.triangle)
+      bytes += bytes_of(triangle.slice_begin, triangle.columns, triangle.values, split.order,
+                        triangles->diagonal.inverses);
+    return static_cast<double>(bytes) + vector_bytes(5);
+  }
+
+  void clear() {
+    method_.clear();
+    smoother_ = {};
+  }
+
   void build(const std::string& method) {
     if (method == method_) return;
-    smoother_ = {};
+    clear();
     smoother_ = seidel::AnySmoother<>(space_, A_, "method=" + method);
     method_ = method;
   }
@@ -148,28 +186,38 @@ class Workload {
     }
   }
 
+  /// A shared CPU's speed drifts, so a ratio needs its two times from the same moments.
+  Figures beside_spmv(const std::function<void()>& work) const {
+    const auto fenced = [&](const std::function<void()>& run) {
+      return [this, run] {
+        run();
+        space_.fence();
+      };
+    };
+    if (!runs_on_host) return {median_milliseconds(work)};
+    const auto times = median_milliseconds_in_turns({fenced(work), fenced([&] { multiply_(product_, b_); })});
+    Figures figures{times[0]};
+    figures.spmv_time = times[1];
+    return figures;
+  }
+
   /// The solve, judged by its true residual, is also the check of a peer's sweep.
-  Figures solve(const Precondition& precondition) const {
-    Figures figures{median_milliseconds([&] { precondition(x_, b_); })};
+  Figures solve(const Precondition& precondition, const std::function<int()>& run_cg) const {
+    Figures figures = beside_spmv([&] { precondition(x_, b_); });
     if (max_iterations == 0) return figures;
-    Kokkos::deep_copy(x_, 0.0);
-    seidel::SolveOptions options;
-    options.max_iterations = max_iterations;
-    seidel::SolveResult result;
-    const double time = milliseconds([&] {
-      result = seidel::cg(
-          space_, x_, A_, b_, [&](const Space&, const Vector& z, const Vector& r) { precondition(z, r); },
-          options);
-    });
-    figures.iterations = result.iterations;
-    figures.solve = result.converged() ? time : 0;
-    if (!result.converged()) figures.remark = result.message + "; ";
+    const auto time_cg = [&] { return milliseconds([&] { figures.iterations = run_cg(); }); };
+    figures.solve = time_cg();
+    if (figures.solve < 1000) figures.solve = time_cg();  // without the loading of its kernels
+    if (seidel::residual_norm(space_, A_, x_, b_) <= 1.1e-8 * seidel::norm2(space_, b_)) return figures;
+    figures.solve = 0;
+    figures.remark = "CG did not converge; ";
     return figures;
   }
 
   Space space_;
   seidel::CsrMatrix<> A_;
   Vector b_, x_, product_;
+  Operator multiply_;
   double spmv_time_;
   std::string method_;
   seidel::AnySmoother<> smoother_;

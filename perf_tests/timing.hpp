@@ -17,6 +17,18 @@ double milliseconds(const Work& work) {
   return 1e3 * timer.seconds();
 }
 
+/// For slow work that must be undone first.
+template <class Undo, class Work>
+double median_of_three(const Undo& undo, const Work& work) {
+  double times[3];
+  for (double& time : times) {
+    undo();
+    time = milliseconds(work);
+  }
+  std::sort(times, times + 3);
+  return times[1];
+}
+
 /// Each run's median over at least 11 turns, after one to warm up. Quick runs get more turns, for up
 /// to 0.2 s each. A run starts on an idle device, and must itself wait for its work.
 inline std::vector<double> median_milliseconds_in_turns(const std::vector<std::function<void()>>& runs) {

@@ -26,6 +26,7 @@ add_executable(
   ordering/first_fit_test.cpp
   smoother/any_smoother_test.cpp
   smoother/asynchrony_test.cpp
+  smoother/automatic_order_test.cpp
   smoother/bad_input_test.cpp
   smoother/blocks_test.cpp
   smoother/chebyshev_test.cpp
@@ -36,6 +37,7 @@ add_executable(
   smoother/sweep_test.cpp
   smoother/types_test.cpp
   smoother/wavefront_test.cpp
+  solver/eisenstat_test.cpp
   solver/solver_test.cpp
   io/corpus_test.cpp
   io/matrix_market_test.cpp

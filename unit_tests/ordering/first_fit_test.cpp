@@ -1,3 +1,4 @@
+#include <seidel/io/model_problems.hpp>
 #include <seidel/ordering/device_first_fit.hpp>
 #include <seidel/ordering/first_fit.hpp>
 #include <seidel/ordering/groups.hpp>
@@ -57,7 +58,8 @@ class DeviceFirstFit : public testing::Test {
 
   /// Whether it colored the matrix. If so, the colors and their order must be the textbook's.
   static bool colors(const Matrix& A) {
-    const auto found = seidel::detail::try_first_fit_on_device(Space(), to_csr(A));
+    const auto csr = to_csr(A);
+    const auto found = seidel::detail::try_first_fit_on_device(Space(), csr, {csr.row_map, 1 << 30});
     if (!found) return false;
     const std::vector<int> expected = textbook_first_fit(A);
     const auto host = download(*found);
@@ -87,6 +89,12 @@ TEST_F(DeviceFirstFit, MatchesTheTextbookOrGivesUp) {
   }
   // A host's threads may be descheduled for longer than the others will wait.
   EXPECT_GE(colored, seidel::detail::is_host_space<Space> ? 5 : 30);
+}
+
+TEST_F(DeviceFirstFit, TakesRunsOfRowsThatSpanTheLinesOfAGrid) {
+  const bool on_host = seidel::detail::is_host_space<Space>;
+  for (const char* name : {on_host ? "poisson:11" : "poisson:83", on_host ? "mesh:9" : "mesh:61"})
+    EXPECT_TRUE(colors(to_matrix(seidel::model_problem(Space(), name))) || on_host) << name;
 }
 
 TEST_F(DeviceFirstFit, GivesUpOnTooManyColorsAndOnAnEntryThatOnlyTheEarlierRowStores) {

@@ -23,10 +23,10 @@ Numbers sweep_in_wavefronts(const Matrix& matrix, const Numbers& x0, const Numbe
   method.split = detail::allocate_split_matrix<Split>(name, space, A, upload(schedule.rows),
                                                       {1000, false, true}, method.long_rows);
   method.order = method.split.order;
-  method.set_values(name, space, A, std::nullopt);
 
   using Value = detail::Pack<double, 1>;
   const auto work = detail::allocate_workspace<Value, Memory>(space, 3, method.split.slots());
+  method.set_values(name, space, A, std::nullopt, work);
   const Vector<detail::Index> drawn("drawn", 1);
   const auto x = to_vector(x0), rhs = to_vector(b);
   const detail::SweepCall<double> call{name,

@@ -5,6 +5,7 @@
 // matters.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <seidel/launch/launch.hpp>
@@ -18,12 +19,28 @@ namespace seidel::detail {
 using SmallColor = std::uint8_t;
 inline constexpr int max_small_colors = 64;
 
+/// Hubs would keep one thread, and all that wait for it, busy for too long. They all get this color, although
+/// they may read each other.
+inline constexpr SmallColor hub_color = max_small_colors - 1;
+
+template <class Csr>
+struct IsHub {
+  decltype(Csr::row_map) row_map;
+  Index longest_other;
+
+  KOKKOS_FUNCTION bool operator()(Index row) const {
+    return static_cast<Index>(row_map(row + 1) - row_map(row)) > longest_other;
+  }
+};
+
 template <class Space, class Csr>
 struct WaitForColors {
   static constexpr SmallColor unknown = 255;
   static constexpr int depth = 8;
 
   Csr A;
+  IsHub<Csr> is_hub;
+  int run;  // consecutive rows for one thread
   Array<SmallColor, typename Csr::memory_space> colors;
   Index* drawn;
   Index patience;  // the polls in vain after which a warp stops waiting
@@ -31,40 +48,78 @@ struct WaitForColors {
   KOKKOS_FUNCTION void operator()(const launch::Team<Space>& team) const {
     Index polls_left = patience;
     while (true) {
-      const Index first = draw(team, drawn);
+      const Index first = run * draw(team, drawn);
       if (first >= A.num_rows) return;
-      if (first + team.team_rank() < A.num_rows) color(first + team.team_rank(), polls_left);
+      color(first + Index{run} * team.team_rank(), polls_left);
     }
   }
 
-  /// Posts max_small_colors for a row that it could not color.
-  KOKKOS_FUNCTION void color(Index row, Index& polls_left) const {
-    volatile SmallColor* const posted = colors.data();
-    const auto begin = static_cast<Index>(A.row_map(row));
-    auto end = static_cast<Index>(A.row_map(row + 1));
-    while (end > begin && static_cast<Index>(A.entries(end - 1)) >= row) --end;
-    // The last batch, which in a sorted row holds the nearest columns, is a full one.
-    Index k = end - divide_up(end - begin, depth) * depth;
+  /// A thread's rows, as bits. It keeps to the first that is left, but must not hold back one that begins a
+  /// new line of a grid behind the end of the last, so it takes such `heads` in turn while it waits.
+  struct Run {
+    unsigned left = 0, heads = 0;
+
+    KOKKOS_FUNCTION int after(int current) const {
+      const unsigned ready = left & (heads | ~(left << 1));
+      const unsigned later = ready >> (current + 1) << (current + 1);
+      int next = 0;
+      while (((later != 0 ? later : ready) >> next & 1) == 0) ++next;
+      return next;
+    }
+  };
+
+  /// Whether the two share a column. It may miss one in unsorted rows, which only costs time.
+  KOKKOS_FUNCTION bool meets_row_before(Index row) const {
+    auto before = A.row_map(row - 1), own = A.row_map(row);
+    const auto before_end = own, own_end = A.row_map(row + 1);
+    while (before < before_end && own < own_end) {
+      if (A.entries(before) == A.entries(own)) return true;
+      A.entries(before) < A.entries(own) ? ++before : ++own;
+    }
+    return false;
+  }
+
+  KOKKOS_FUNCTION Run run_from(Index first) const {
+    Run rows;
+    for (int j = 0; j < run && first + j < A.num_rows; ++j) {
+      if (is_hub(first + j)) continue;
+      rows.left |= 1U << j;
+      if (j == 0 || is_hub(first + j - 1) || !meets_row_before(first + j)) rows.heads |= 1U << j;
+    }
+    return rows;
+  }
+
+  /// The colors of a row's earlier neighbors, collected a batch at a time.
+  struct Neighbors {
+    Index begin = 0, end = 0, next = 0;  // entries
     typename Csr::ordinal_type column[depth] = {};
     unsigned awaited = 0;
     std::uint64_t taken = 0;
-    const Lockstep warp;
-    bool has_advanced = true;
-    for (bool is_busy = true; warp.any(is_busy);) {
-      // Most warps are far from their turn. They must leave the cache and the cores to the few at the front.
-      if (!warp.any(is_busy && has_advanced)) pause_briefly();
-      if (warp.any(is_busy && awaited != 0)) --polls_left;
-      if (!is_busy) continue;
-      if (awaited == 0 && k < end) {
+
+    KOKKOS_FUNCTION bool are_known() const { return awaited == 0 && next >= end; }
+
+    KOKKOS_FUNCTION void open(const Csr& matrix, Index row) {
+      begin = static_cast<Index>(matrix.row_map(row));
+      end = static_cast<Index>(matrix.row_map(row + 1));
+      while (end > begin && static_cast<Index>(matrix.entries(end - 1)) >= row) --end;
+      // The last batch, which in a sorted row holds the nearest columns, is a full one.
+      next = end - divide_up(end - begin, depth) * depth;
+      awaited = 0;
+      taken = 0;
+    }
+
+    /// Whether it learned anything. Unless it is `eager`, it asks for one color only.
+    KOKKOS_FUNCTION bool poll(const Csr& matrix, Index row, const volatile SmallColor* posted, bool eager) {
+      if (awaited == 0 && next < end) {
         SEIDEL_UNROLL(depth)
         for (int j = 0; j < depth; ++j) {
-          if (k + j >= begin) column[j] = A.entries(k + j);
-          if (k + j >= begin && static_cast<Index>(column[j]) < row) awaited |= 1U << j;
+          if (next + j >= begin) column[j] = matrix.entries(next + j);
+          if (next + j >= begin && static_cast<Index>(column[j]) < row) awaited |= 1U << j;
         }
-        k += depth;
+        next += depth;
       }
       const unsigned before = awaited;
-      const unsigned polled = has_advanced ? awaited : awaited & (0U - awaited);
+      const unsigned polled = eager ? awaited : awaited & (0U - awaited);
       int seen[depth];
       SEIDEL_UNROLL(depth)
       for (int j = 0; j < depth; ++j)
@@ -75,12 +130,38 @@ struct WaitForColors {
         awaited &= ~(1U << j);
         taken |= std::uint64_t{1} << seen[j] % max_small_colors;
       }
-      has_advanced = awaited != before || awaited == 0;
-      if (awaited != 0 ? polls_left > 0 : k < end) continue;
-      int own = awaited != 0 ? max_small_colors : 0;
-      while (own < max_small_colors && (taken >> own & 1) != 0) ++own;
-      posted[row] = static_cast<SmallColor>(own);
-      is_busy = false;
+      return awaited != before || awaited == 0;
+    }
+
+    /// max_small_colors if there is none, or if some are still awaited.
+    KOKKOS_FUNCTION SmallColor first_free() const {
+      int color = awaited != 0 ? max_small_colors : 0;
+      while (color < max_small_colors && (taken >> color & 1) != 0) ++color;
+      return static_cast<SmallColor>(color);
+    }
+  };
+
+  KOKKOS_FUNCTION void color(Index first, Index& polls_left) const {
+    volatile SmallColor* const posted = colors.data();
+    Run rows = run_from(first);
+    Neighbors neighbors;
+    int current = -1, wanted = rows.left != 0 ? rows.after(-1) : 0;
+    int in_vain = 0;
+    const Lockstep warp;
+    while (warp.any(rows.left != 0)) {
+      // Most warps are far from their turn. They must leave the cache and the cores to the few at the front.
+      if (!warp.any(rows.left != 0 && in_vain == 0)) pause_briefly();
+      if (warp.any(rows.left != 0 && in_vain > 0)) --polls_left;
+      if (rows.left == 0) continue;
+      if (current != wanted) neighbors.open(A, first + (current = wanted));
+      in_vain = neighbors.poll(A, first + current, posted, in_vain == 0) ? 0 : in_vain + 1;
+      if (neighbors.are_known() || (in_vain > 0 && polls_left <= 0)) {
+        posted[first + current] = neighbors.first_free();
+        rows.left &= ~(1U << current);
+        if (rows.left != 0) wanted = rows.after(current);
+      } else if (in_vain % 4 == 3) {
+        wanted = rows.after(current);
+      }
     }
   }
 };
@@ -89,9 +170,11 @@ struct WaitForColors {
 template <class Csr>
 struct HasColorFault {
   Csr A;
+  IsHub<Csr> is_hub;
   Array<SmallColor, typename Csr::memory_space> colors;
 
   KOKKOS_FUNCTION bool operator()(Index row) const {
+    if (is_hub(row)) return false;
     const SmallColor own = colors(row);
     int faults = own == max_small_colors ? 1 : 0;
     const auto end = static_cast<Index>(A.row_map(row + 1));
@@ -105,24 +188,29 @@ struct HasColorFault {
 };
 
 template <class Space, class Csr, class Memory = typename Csr::memory_space>
-std::optional<Array<SmallColor, Memory>> try_first_fit_on_device(const Space& space, const Csr& A) {
+std::optional<Array<SmallColor, Memory>> try_first_fit_on_device(const Space& space, const Csr& A,
+                                                                 const IsHub<Csr>& is_hub) {
   using Kernel = WaitForColors<Space, Csr>;
   const auto colors = allocate<SmallColor, Memory>(space, "seidel::first_fit::colors", A.num_rows);
   const auto drawn = allocate<Index, Memory>(space, "seidel::first_fit::drawn", 1);
   for_each(
       space, "seidel::first_fit::clear", A.num_rows, KOKKOS_LAMBDA(Index row) {
-        colors(row) = Kernel::unknown;
+        colors(row) = is_hub(row) ? SmallColor{hub_color} : SmallColor{Kernel::unknown};
         if (row == 0) drawn(0) = 0;
       });
   // A poll takes as long as the host needs for some 200 entries. The rest is a few milliseconds.
   const Index patience = 2000 + length(A.entries) / 500;
   // Teams of one warp, so that none holds another back, and few enough to leave the front its bandwidth.
+  const Index threads = larger<Index>(space.concurrency() / 4, 2);
+  // Runs of short rows widen the window of rows in flight, and with it the front.
+  const Index run = length(A.entries) > 32 * A.num_rows ? 1 : std::clamp<Index>(A.num_rows / threads, 1, 8);
   launch::Request request;
   request.tuned_team_size = is_host_space<Space> ? 1 : 32;
-  request.league_size = divide_up(smaller<Index>(A.num_rows, larger<Index>(space.concurrency() / 4, 2)),
-                                  request.tuned_team_size);
-  launch::parallel_for(space, "seidel::first_fit", request, Kernel{A, colors, drawn.data(), patience});
-  if (find_first(space, "seidel::first_fit::check", A.num_rows, HasColorFault<Csr>{A, colors}) < A.num_rows) {
+  request.league_size = divide_up(smaller<Index>(A.num_rows, threads), request.tuned_team_size);
+  launch::parallel_for(space, "seidel::first_fit", request,
+                       Kernel{A, is_hub, static_cast<int>(run), colors, drawn.data(), patience});
+  if (find_first(space, "seidel::first_fit::check", A.num_rows, HasColorFault<Csr>{A, is_hub, colors}) <
+      A.num_rows) {
     return std::nullopt;
   }
   return colors;
@@ -157,7 +245,9 @@ Array<Ordinal, Memory> sort_by_color(const Space& space, const Array<SmallColor,
       });
   const auto host_ends = to_host(space, ends);
   offsets = {0};
-  for (Index color = 0; offsets.back() < rows; ++color) offsets.push_back(host_ends(color));
+  for (Index color = 0; offsets.back() < rows; ++color) {
+    if (host_ends(color) > offsets.back()) offsets.push_back(host_ends(color));
+  }
   return order;
 }
 

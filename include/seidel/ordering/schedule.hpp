@@ -11,6 +11,7 @@ namespace seidel::detail {
 enum class Pace {
   at_once,   // a single step
   strands,   // a team for each strand, with a barrier after each step
+  tiles,     // a thread for each strand, whose one "step" is taken slice by slice, or row by row
   wavefront  // a single strand on many teams, in which each row waits for those that it reads
 };
 
@@ -26,6 +27,7 @@ struct Schedule {
   std::vector<Ordinal> rows;           // by position
   std::vector<Index> step_begin{0};    // positions
   std::vector<Index> strand_begin{0};  // steps
+  std::vector<char> is_step;           // for each slice of the tiles: whether its rows can go at once
   std::vector<Stage> stages;
   Index depth = 0;  // the steps that must follow one another
 
@@ -43,6 +45,15 @@ struct Schedule {
     stages.push_back({longest == 1 ? Pace::at_once : pace, step_begin[strand_begin[first]], step_begin.back(),
                       first, last, widest});
     depth += longest;
+  }
+
+  /// With rows of its own that do not read each other.
+  template <class Rows>
+  void add_stage(Rows first, Rows last) {
+    rows.insert(rows.end(), first, last);
+    step_begin.push_back(static_cast<Index>(rows.size()));
+    close_strand();
+    close_stage(Pace::at_once);
   }
 
   /// With a stage for each step of the wavefronts whose steps have thousands of rows.

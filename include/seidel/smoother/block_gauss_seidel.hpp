@@ -66,7 +66,7 @@ class BlockGaussSeidelMethod : public Method<Split> {
   std::size_t scratch_values() const { return larger<Index>(rows_per_team, this->split.format.block_size); }
 
   void set_values(const char* call, const Space& space, const typename Split::Csr& A,
-                  const Inverses& /*none*/) {
+                  const Inverses& /*none*/, const typename Method<Split>::NarrowWork& /*work*/) {
     const auto fresh = invert_diagonal_blocks(call, space, this->split, A);
     fill_split_matrix(space, this->split, A);
     fence(space, call);

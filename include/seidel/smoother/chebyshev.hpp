@@ -46,8 +46,9 @@ class ChebyshevMethod : public UnorderedMethod<Split> {
   }
 
   void set_values(const char* call, const Space& space, const typename Split::Csr& A,
-                  const typename Method<Split>::Inverses& given) {
-    const auto fresh = this->new_diagonal(call, space, A, given);
+                  const typename Method<Split>::Inverses& given,
+                  const typename Method<Split>::NarrowWork& work) {
+    const auto fresh = this->new_diagonal(call, space, A, given, work);
     const double largest = estimate_steps_ > 0
                                ? estimate_largest_eigenvalue(space, A, fresh.inverses, estimate_steps_)
                                : largest_;

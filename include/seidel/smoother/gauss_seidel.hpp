@@ -1,6 +1,7 @@
 #pragma once
 
 #include <seidel/smoother/detail/point_method.hpp>
+#include <seidel/smoother/detail/relax_tiles.hpp>
 #include <seidel/smoother/detail/row_order.hpp>
 #include <seidel/smoother/detail/smoother_base.hpp>
 #include <seidel/smoother/detail/strands.hpp>
@@ -15,6 +16,7 @@ class GaussSeidelMethod : public PointMethod<Split> {
   using Scalar = typename Split::scalar_type;
   using Space = typename Split::execution_space;
   using Memory = typename Split::memory_space;
+  using Narrow = Pack<Scalar, 1>;
   using Options = GaussSeidelOptions<Scalar, typename Split::ordinal_type, Kokkos::Device<Space, Memory>>;
   static constexpr const char* name = "seidel::GaussSeidel";
 
@@ -33,7 +35,7 @@ class GaussSeidelMethod : public PointMethod<Split> {
     SplitFormat format = format_for(call, A, options);
     const RowOrder<Split> rows = order_rows<Split>(call, space, A, options, format.long_row_threshold);
     const auto& schedule = rows.schedule;
-    // Sorting long rows slows every update_values, which only many thin levels repay.
+    // Sorting long rows slows setup, which only many thin levels repay.
     format.nearest_last =
         schedule.has(Pace::wavefront) && (schedule.depth > 64 || length(A.entries) <= 32 * A.num_rows);
     this->split = allocate_split_matrix<Split>(call, space, A, rows.by_position, format, this->long_rows);
@@ -44,9 +46,10 @@ class GaussSeidelMethod : public PointMethod<Split> {
     this->depth = schedule.depth;
     stages_ = schedule.stages;
     stages_for_wide_values_ = schedule.stages_without_wide_wavefronts();
-    if (schedule.has(Pace::strands)) {
+    if (schedule.has(Pace::strands) || schedule.has(Pace::tiles)) {
       strands_ = {to_device<Memory>(space, "seidel::GaussSeidel::step_begin", schedule.step_begin),
-                  to_device<Memory>(space, "seidel::GaussSeidel::strand_begin", schedule.strand_begin)};
+                  to_device<Memory>(space, "seidel::GaussSeidel::strand_begin", schedule.strand_begin),
+                  to_device<Memory>(space, "seidel::GaussSeidel::is_step", schedule.is_step)};
     }
     if (schedule.has(Pace::wavefront))
       drawn_ = allocate<Index, Memory>(space, "seidel::GaussSeidel::drawn", 1);
@@ -54,7 +57,8 @@ class GaussSeidelMethod : public PointMethod<Split> {
 
   int num_vectors() const { return length(drawn_) > 0 ? 3 : 2; }
   std::size_t bytes() const {
-    return PointMethod<Split>::bytes() + bytes_of(strands_.step_begin, strands_.strand_begin, drawn_);
+    return PointMethod<Split>::bytes() +
+           bytes_of(strands_.step_begin, strands_.strand_begin, strands_.is_step, drawn_);
   }
 
   template <class Value>
@@ -69,13 +73,8 @@ class GaussSeidelMethod : public PointMethod<Split> {
                [&](const HalfSweep& plan, const Stage& stage) {
                  Relaxation<Split, Value> on = relaxation(*this, work, call, plan);
                  on.b_is_kept = gathers_apart && plan.is_first;
-                 on.half.is_last = plan.is_last && !scatters_apart;
-                 if (stage.pace == Pace::at_once) relax_at_once(space, on, stage);
-                 if (stage.pace == Pace::strands) relax_strands(space, on, stage, strands_);
-                 if constexpr (can_wait<Space>) {
-                   if (stage.pace == Pace::wavefront)
-                     relax_wavefront(space, *this, on, stage, work[2], drawn_);
-                 }
+                 if (scatters_apart) on.scatters = false;
+                 relax(space, on, stage, work);
                });
     if (scatters_apart) scatter(space, this->split.position, x, call.x);
     const Index swept = call.count > 0 ? length(this->order) : 0;
@@ -84,7 +83,43 @@ class GaussSeidelMethod : public PointMethod<Split> {
     this->store_residual(space, call, x, swept);
   }
 
+  std::optional<Triangles<Split>> triangles(const Scalar& omega,
+                                            const WorkVectors<Narrow, Memory>& work) const {
+    using Vector = Array<Narrow, Memory>;
+    if (this->split.format.rounds || length(this->order) != this->split.num_rows) return std::nullopt;
+    const auto solve = [this, omega, &work](const Space& space, Side side, const Vector& y, const Vector& b) {
+      const auto& A = this->split;
+      Relaxation<Split, Narrow> on{A.triangle[side],   {}, A.order, this->diagonal, y, b, {}, {}, omega,
+                                   {side, Ahead::zero}};
+      on.b_is_kept = true;
+      for (std::size_t k = 0; k < stages_.size(); ++k) {
+        const Stage& stage = stages_[side == lower ? k : stages_.size() - 1 - k];
+        this->multiply_long_rows(space, side, stage.begin, stage.end, y);
+        relax(space, on, stage, work);
+      }
+    };
+    const auto multiply = [this, omega](const Space& space, Side side, const Vector& y, const Vector& x) {
+      static const std::string label = "seidel::GaussSeidel::triangle";
+      multiply_rows(space, label, *this, 0, this->split.num_rows, Multiplicands<Vector>::only(side, x),
+                    StoreTriangleProduct<Scalar, Memory>{y, x, this->diagonal.inverses, omega});
+    };
+    return Triangles<Split>{this->split, this->diagonal, omega, solve, multiply};
+  }
+
  private:
+  template <class Value>
+  void relax(const Space& space, const Relaxation<Split, Value>& on, const Stage& stage,
+             [[maybe_unused]] const WorkVectors<Value, Memory>& work) const {
+    if (stage.pace == Pace::at_once) relax_at_once(space, on, stage);
+    if (stage.pace == Pace::strands) relax_strands(space, on, stage, strands_);
+    if constexpr (is_host_space<Space>) {
+      if (stage.pace == Pace::tiles) relax_tiles(space, on, stage, strands_);
+    }
+    if constexpr (can_wait<Space>) {
+      if (stage.pace == Pace::wavefront) relax_wavefront(space, *this, on, stage, work[2], drawn_);
+    }
+  }
+
   // Each color would touch most of a large vector of the caller's for a few of its entries. These move x out,
   // and b in, in one pass each, not along with the rows.
   bool scatters_apart_ = false, gathers_apart_ = false;

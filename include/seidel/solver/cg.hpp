@@ -1,9 +1,24 @@
 #pragma once
 
+#include <seidel/solver/eisenstat.hpp>
 #include <seidel/solver/refine.hpp>
 
 namespace seidel {
+
+template <class Scalar, class Ordinal, class Offset, class Device>
+class GaussSeidel;
+template <class Scalar, class Ordinal, class Offset, class Device>
+class AnySmoother;
+
 namespace detail {
+
+/// Not a type derived from these, which may have a `precondition` of its own.
+template <class Preconditioner>
+inline constexpr bool may_have_triangles = false;
+template <class... Types>
+inline constexpr bool may_have_triangles<GaussSeidel<Types...>> = true;
+template <class... Types>
+inline constexpr bool may_have_triangles<AnySmoother<Types...>> = true;
 
 template <class Preconditioner>
 using IsSymmetricCall = decltype(std::declval<const Preconditioner&>().is_symmetric());
@@ -26,22 +41,17 @@ class CgCycle {
     while (true) {
       system_.precondition(z_, r);
       const Real rho = real_part(seidel::dot(space, r, z_));
-      if (!is_finite(rho)) return overflowed;
-      if (rho <= 0) return {CycleEnd::breakdown, "the preconditioner is not positive definite; try GMRES"};
+      if (const auto end = check_rho(rho)) return *end;
       add_scaled(space, p_, z_, previous_rho > 0 ? rho / previous_rho : 0, p_);
       previous_rho = rho;
 
       seidel::spmv(space, Ap, system_.A, p_);
       const Real curvature = real_part(seidel::dot(space, p_, Ap));
-      if (!is_finite(curvature)) return overflowed;
-      if (curvature <= 0) return {CycleEnd::breakdown, "the matrix is not positive definite; try GMRES"};
+      if (const auto end = check_curvature(curvature)) return *end;
       const Real alpha = rho / curvature;
       const auto [estimate] =
           seidel::reduce(space, op::axpy(e, alpha, p_), op::axpy(r, -alpha, Ap), op::norm2(r));
-      if (!is_finite(estimate)) return overflowed;
-      if (estimate * std::numeric_limits<Real>::epsilon() > 1) {
-        return {CycleEnd::diverged, "the residual keeps growing; is the matrix Hermitian? If not, try GMRES"};
-      }
+      if (const auto end = check_growth<Real>(estimate)) return *end;
       if (const auto end = cycle.step(estimate)) return *end;
     }
   }
@@ -62,7 +72,7 @@ SolveResult cg(const Space& space, const X& x, const Matrix& matrix, const B& b,
   const char* const call = "seidel::cg";
   const detail::Region region(call);
   const auto A = detail::accept_matrix<Space>(call, matrix);
-  detail::check_solve_call(call, space, x, A, b, options);
+  [[maybe_unused]] const detail::Fingerprint print = detail::check_solve_call(call, space, x, A, b, options);
   if (options.restart != 0) detail::fail(call, "restart is an option of GMRES; leave it 0");
   if constexpr (detail::is_valid<detail::IsSymmetricCall, Preconditioner>) {
     if (!preconditioner.is_symmetric()) {
@@ -72,6 +82,12 @@ SolveResult cg(const Space& space, const X& x, const Matrix& matrix, const B& b,
     }
   }
   const detail::System<Space, detail::csr_t<Matrix>, Preconditioner> system{space, A, preconditioner};
+  if constexpr (detail::may_have_triangles<Preconditioner>) {
+    if (const auto triangles = triangles_of(preconditioner, print)) {
+      const detail::EisenstatCycle cycle(space, *triangles);
+      if (cycle.prepare()) return detail::refine(call, system, x, b, options, cycle);
+    }
+  }
   return detail::refine(call, system, x, b, options, detail::CgCycle(system));
 }
 

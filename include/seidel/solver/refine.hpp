@@ -5,14 +5,15 @@
 #include <limits>
 #include <seidel/solver/system.hpp>
 #include <seidel/solver/verdict.hpp>
+#include <seidel/sparse/fingerprint.hpp>
 #include <seidel/sparse/residual_norm.hpp>
 #include <seidel/sparse/validate.hpp>
 
 namespace seidel::detail {
 
 template <class Space, class Matrix, class X, class B>
-void check_solve_call(const char* call, const Space& space, const X& x, const Matrix& A, const B& b,
-                      const SolveOptions& options) {
+Fingerprint check_solve_call(const char* call, const Space& space, const X& x, const Matrix& A, const B& b,
+                             const SolveOptions& options) {
   static_assert(rank_of<X> == 1 && rank_of<B> == 1, "seidel::cg and seidel::gmres take Views of rank 1.");
   using Scalar = typename Matrix::scalar_type;
   if (A.num_rows != A.num_cols)
@@ -27,12 +28,15 @@ void check_solve_call(const char* call, const Space& space, const X& x, const Ma
     fail(call, "tolerance (", options.tolerance, "), max_iterations (", options.max_iterations,
          ") and restart (", options.restart, ") must be finite and not negative");
   }
-  check_contents(call, space, A);
+  check_pattern(call, space, A);
+  const Fingerprint print = fingerprint(space, A);
+  if (print.non_finite > 0) refuse_non_finite(call, space, A);
   if (const Index row = first_non_finite(space, b); row < A.num_rows)
     fail(call, "b is not finite in row ", row);
   if (const Index row = first_non_finite(space, x); row < A.num_rows) {
     fail(call, "the initial x is not finite in row ", row);
   }
+  return print;
 }
 
 /// `run_cycle(e, r, cycle)` sets e, and may overwrite r. x only ever changes for the better.

@@ -35,13 +35,14 @@ Array<LongRowSpan, typename Csr::memory_space> find_long_rows(const Space& space
                                                               const Order& order, Index threshold) {
   using Memory = typename Csr::memory_space;
   const IsLongAt<Csr, Order> is_long{A, order, threshold};
-  const auto count = static_cast<Index>(sum_integers(space, "seidel::LongRows::count", A.num_rows, is_long));
+  const auto count =
+      static_cast<Index>(sum_integers(space, "seidel::LongRows::count", length(order), is_long));
   if (count == 0) return {};
-  const auto before = allocate<Index, Memory>(space, "seidel::LongRows::before", A.num_rows + 1);
+  const auto before = allocate<Index, Memory>(space, "seidel::LongRows::before", length(order) + 1);
   scan_counts(space, "seidel::LongRows::scan", before, is_long);
   auto spans = allocate<LongRowSpan, Memory>(space, "seidel::LongRows::spans", count);
   for_each(
-      space, "seidel::LongRows::list", A.num_rows, KOKKOS_LAMBDA(Index p) {
+      space, "seidel::LongRows::list", length(order), KOKKOS_LAMBDA(Index p) {
         if (before(p + 1) > before(p)) spans(before(p)) = is_long.span(p);
       });
   return spans;
@@ -65,6 +66,29 @@ struct ListSlots {
   }
 };
 
+/// Some rows on the host, with slots for columns.
+template <class Ordinal>
+struct ListedRows {
+  Array<const LongRowSpan, Kokkos::HostSpace> spans;
+  std::vector<Index> first{0};
+  Array<const Ordinal, Kokkos::HostSpace> slots;
+};
+
+template <class Space, class Csr, class Positions, class Ordinal = typename Csr::ordinal_type,
+          class Memory = typename Csr::memory_space>
+ListedRows<Ordinal> list_rows(const Space& space, const Csr& A, const Positions& position,
+                              const Array<LongRowSpan, typename Csr::memory_space>& spans) {
+  ListedRows<Ordinal> rows{to_host(space, spans)};
+  for (Index i = 0; i < length(spans); ++i)
+    rows.first.push_back(rows.first.back() + rows.spans(i).end - rows.spans(i).begin);
+  const ListSlots<Csr, Positions> list{
+      A, position, spans, to_device<Memory>(space, "seidel::LongRows::first", rows.first),
+      allocate<Ordinal, Memory>(space, "seidel::LongRows::slots", rows.first.back())};
+  for_each(space, "seidel::LongRows::slots", rows.first.back(), list);
+  rows.slots = to_host(space, list.slots);
+  return rows;
+}
+
 template <class Ordinal, class Offset>
 struct LongRowLayout {
   std::vector<LongRow> rows;
@@ -75,18 +99,9 @@ struct LongRowLayout {
   template <class Space, class Csr, class Order>
   LongRowLayout(const Space& space, const Csr& A, const Order& order, const Order& position,
                 const SplitFormat& format) {
-    using Memory = typename Csr::memory_space;
     const auto device_spans = find_long_rows(space, A, order, format.long_row_threshold);
     if (length(device_spans) > 0) {
-      const auto spans = to_host(space, device_spans);
-      std::vector<Index> first{0};
-      for (Index i = 0; i < length(spans); ++i) first.push_back(first.back() + spans(i).end - spans(i).begin);
-      const ListSlots<Csr, Order> list{
-          A, position, device_spans, to_device<Memory>(space, "seidel::LongRows::first", first),
-          allocate<Ordinal, Memory>(space, "seidel::LongRows::slots", first.back())};
-      for_each(space, "seidel::LongRows::slots", first.back(), list);
-      const auto slots = to_host(space, list.slots);
-
+      const auto [spans, first, slots] = list_rows(space, A, position, device_spans);
       columns.reserve(first.back());
       sources.reserve(first.back());
       for (Index i = 0; i < length(spans); ++i) rows.push_back(locate_diagonal(spans(i), &slots(first[i])));

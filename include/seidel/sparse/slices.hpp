@@ -26,13 +26,22 @@ struct Slices {
   Array<Index, Memory> slice_begin;  // 64 bits, since padding can pass 2^31 where the input does not
   Array<Ordinal, Memory> columns;
   Array<Scalar, Memory> values;
-  Array<Single, Memory> singles;  // in place of `values`, if they are rounded
+  Array<Single, Memory> singles;        // in place of `values`, if they are rounded
+  Array<std::uint8_t, Memory> sources;  // where each value lies in its row of the input
+  static constexpr std::uint8_t no_source = 255;
 
   /// A row's entries lie `height` apart, from row_begin up to row_end.
-  KOKKOS_FUNCTION Index row_begin(Index row) const { return slice_begin(row / height) + row % height; }
-  KOKKOS_FUNCTION Index row_end(Index row) const { return slice_begin(row / height + 1); }
+  KOKKOS_FUNCTION Index row_begin(Index row) const {
+    return slice_begin(slice_of(row)) + (row & (height - 1));
+  }
+  KOKKOS_FUNCTION Index row_end(Index row) const { return slice_begin(slice_of(row) + 1); }
   KOKKOS_FUNCTION Ordinal width(Index row) const {
-    return static_cast<Ordinal>((row_end(row) - slice_begin(row / height)) / height);
+    return static_cast<Ordinal>(slice_of(row_end(row) - slice_begin(slice_of(row))));
+  }
+
+  /// Unsigned, the division is one shift.
+  KOKKOS_FUNCTION static Index slice_of(Index row) {
+    return static_cast<Index>(static_cast<std::uint64_t>(row) / height);
   }
 
   /// Calls `use` with a pointer to the values, in whichever precision they have.
@@ -44,24 +53,34 @@ struct Slices {
     use(values.data());
   }
 
-  /// Adds to `sums` the products with x of `rows` rows of one slice, each in its stored order.
+  /// Adds to `sums` the products with x of `rows` rows of one slice, each in its stored order, or
+  /// in the reverse if it `descends`. A CPU prefetches well only where slices and entries go the same way.
   template <int rows, int depth, class X>
-  KOKKOS_FORCEINLINE_FUNCTION void multiply(Index first_row, const X& x, typename X::value_type* sums) const {
+  KOKKOS_FORCEINLINE_FUNCTION void multiply(Index first_row, const X& x, typename X::value_type* sums,
+                                            [[maybe_unused]] bool descends = false) const {
     if constexpr (depth > 0) {
       for (int r = 0; r < rows; ++r) multiply_deeply<depth>(first_row + r, x, sums[r]);
+    } else if (std::is_same_v<Single, Scalar> || singles.data() == nullptr) {
+      multiply_with<rows>(values.data(), first_row, x, sums, descends);
     } else {
-      const Index begin = row_begin(first_row);
-      const Ordinal count = width(first_row);
-      with_values([&](const auto* value) {
-        const Ordinal* column = columns.data() + begin;
-        value += begin;
-        SEIDEL_UNROLL(4)
-        for (Ordinal j = 0; j < count; ++j, column += height, value += height) {
-          prefetch_stream(column);
-          prefetch_stream(value);
-          for (int r = 0; r < rows; ++r) sums[r] += Scalar(load_once(value + r)) * x(load_once(column + r));
-        }
-      });
+      multiply_with<rows>(singles.data(), first_row, x, sums, descends);
+    }
+  }
+
+  // Not a lambda for with_values: GCC leaves that out of line, and the sums in memory.
+  template <int rows, class Stored, class X>
+  KOKKOS_FORCEINLINE_FUNCTION void multiply_with(const Stored* value, Index first_row, const X& x,
+                                                 typename X::value_type* sums, bool descends) const {
+    const Ordinal count = width(first_row);
+    const int stride = descends ? -height : height;
+    const Index begin = row_begin(first_row) + (descends && count > 0 ? Index{height} * (count - 1) : 0);
+    const Ordinal* column = columns.data() + begin;
+    value += begin;
+    SEIDEL_UNROLL(4)
+    for (Ordinal j = 0; j < count; ++j, column += stride, value += stride) {
+      prefetch(column, 64 * stride);
+      prefetch(value, 64 * stride);
+      for (int r = 0; r < rows; ++r) sums[r] += Scalar(load_once(value + r)) * x(load_once(column + r));
     }
   }
 
@@ -100,17 +119,11 @@ struct Slices {
     }
   }
 
-  KOKKOS_FUNCTION void set(Index k, Index column, const Scalar& value) const {
-    columns(k) = static_cast<Ordinal>(column);
+  KOKKOS_FUNCTION void set_value(Index k, const Scalar& value) const {
     with_values([&](auto* stored) { stored[k] = std::remove_pointer_t<decltype(stored)>(value); });
   }
 
-  KOKKOS_FUNCTION void move(Index to, Index from) const {
-    columns(to) = columns(from);
-    with_values([&](auto* stored) { stored[to] = stored[from]; });
-  }
-
-  std::size_t bytes() const { return bytes_of(slice_begin, columns, values, singles); }
+  std::size_t bytes() const { return bytes_of(slice_begin, columns, values, singles, sources); }
 };
 
 template <class Lengths, int height>
@@ -135,6 +148,7 @@ auto allocate_slices(const Space& space, const Lengths& row_lengths, bool rounds
   const Index size = scan_counts(space, "seidel::Slices::scan", slices.slice_begin,
                                  PaddedSliceSize<Lengths, height>{row_lengths});
   slices.columns = allocate<Ordinal, Memory>(space, "seidel::Slices::columns", size);
+  slices.sources = allocate<std::uint8_t, Memory>(space, "seidel::Slices::sources", size);
   if (rounds && !std::is_same_v<single_t<Scalar>, Scalar>) {
     slices.singles = allocate<single_t<Scalar>, Memory>(space, "seidel::Slices::singles", size);
   } else {

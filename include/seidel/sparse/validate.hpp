@@ -2,7 +2,6 @@
 #pragma once
 
 #include <algorithm>
-#include <cstdint>
 #include <seidel/sparse/csr.hpp>
 #include <seidel/support/loops.hpp>
 
@@ -58,13 +57,12 @@ Index first_non_finite(const Space& space, const View& values) {
       KOKKOS_LAMBDA(Index i) { return !is_finite(values(i)); });
 }
 
+/// For a matrix that is known to have such a value.
 template <class Space, class Matrix>
-void check_values(const char* call, const Space& space, const Matrix& A) {
+[[noreturn]] void refuse_non_finite(const char* call, const Space& space, const Matrix& A) {
   const Index k = first_non_finite(space, A.values);
-  if (k < length(A.values)) {
-    fail(call, "row ", row_of_entry(space, A, k), ", column ", read_element(space, A.entries, k),
-         " (counting from 0) holds ", read_element(space, A.values, k), "; every value must be finite");
-  }
+  fail(call, "row ", row_of_entry(space, A, k), ", column ", read_element(space, A.entries, k),
+       " (counting from 0) holds ", read_element(space, A.values, k), "; every value must be finite");
 }
 
 /// Whether rounding the values off a row's diagonal to float would overflow, or lose more of the row than
@@ -104,26 +102,6 @@ void check_pattern(const char* call, const Space& space, const Matrix& A) {
   check_shape(call, A);
   check_row_map(call, space, A);
   check_columns(call, space, A);
-}
-
-template <class Space, class Matrix>
-void check_contents(const char* call, const Space& space, const Matrix& A) {
-  check_pattern(call, space, A);
-  check_values(call, space, A);
-}
-
-/// A 64-bit hash of the row map and the column indices, in their stored order.
-template <class Space, class Matrix>
-std::uint64_t fingerprint(const Space& space, const Matrix& A) {
-  const auto row_map = A.row_map;
-  const auto entries = A.entries;
-  const Index rows = A.num_rows;
-  const Index offsets = rows == 0 ? 0 : rows + 1;
-  return sum_integers(
-      space, "seidel::fingerprint", offsets + length(entries), KOKKOS_LAMBDA(Index i) {
-        return mix(i,
-                   i < offsets ? static_cast<Index>(row_map(i)) : static_cast<Index>(entries(i - offsets)));
-      });
 }
 
 }  // namespace seidel::detail

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <seidel/support/backend.hpp>
 #include <seidel/support/integers.hpp>
+#include <seidel/support/intrinsics.hpp>
 #include <string>
 #include <vector>
 
@@ -28,7 +29,9 @@ std::size_t bytes_of(const Views&... views) {
 /// The contents are not initialized.
 template <class T, class Memory, class Space>
 Array<T, Memory> allocate(const Space& space, const std::string& label, Index size) {
-  return Array<T, Memory>(Kokkos::view_alloc(space, Kokkos::WithoutInitializing, label), size);
+  Array<T, Memory> array(Kokkos::view_alloc(space, Kokkos::WithoutInitializing, label), size);
+  if constexpr (std::is_same_v<Memory, Kokkos::HostSpace>) prefer_large_pages(array.data(), bytes_of(array));
+  return array;
 }
 
 template <class Memory, class Space, class T>

@@ -1,7 +1,11 @@
 // The instructions of particular backends that the sweeps use. Each has a plain fallback.
 #pragma once
 
+#include <memory>
 #include <seidel/support/backend.hpp>
+#ifdef __linux__
+#include <sys/mman.h>
+#endif
 
 namespace seidel::detail {
 
@@ -19,13 +23,20 @@ KOKKOS_FORCEINLINE_FUNCTION T load_once(const T* address) {
 #endif
 }
 
-/// Has a CPU fetch what a loop over a stream will read 512 elements later, which may lie past the stream's
-/// end.
+/// Has a CPU fetch the element at that distance, which may lie outside the array.
 template <class T>
-KOKKOS_FORCEINLINE_FUNCTION void prefetch_stream([[maybe_unused]] const T* address) {
+KOKKOS_FORCEINLINE_FUNCTION void prefetch([[maybe_unused]] const T* address, [[maybe_unused]] int distance) {
 #if defined(__GNUC__) && !defined(SEIDEL_IN_DEVICE_CODE)
-  const std::uintptr_t ahead = reinterpret_cast<std::uintptr_t>(address) + 512 * sizeof(T);
+  const std::uintptr_t ahead = reinterpret_cast<std::uintptr_t>(address) + distance * sizeof(T);
   __builtin_prefetch(reinterpret_cast<const void*>(ahead));  // NOLINT(performance-no-int-to-ptr)
+#endif
+}
+
+/// Asks Linux to back the untouched host memory with large pages, across which a CPU prefetches further.
+inline void prefer_large_pages([[maybe_unused]] void* data, [[maybe_unused]] std::size_t bytes) {
+#ifdef MADV_HUGEPAGE
+  constexpr std::size_t page = std::size_t{1} << 21;
+  if (std::align(page, page, data, bytes) != nullptr) madvise(data, bytes - bytes % page, MADV_HUGEPAGE);
 #endif
 }
 

@@ -133,7 +133,6 @@ class DropInCalls {
       engine->set_values(call_, space_, A, given);
       adopt(std::move(engine));
     } else {
-      gs_.engine_->check_same_pattern(call_, space_, A);
       gs_.engine_->set_values(call_, space_, A, given);
     }
     gs_.given_inverses_ = std::move(given);

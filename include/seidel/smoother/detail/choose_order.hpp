@@ -5,9 +5,10 @@
 #include <seidel/ordering/clusters.hpp>
 #include <seidel/ordering/first_fit.hpp>
 #include <seidel/ordering/levels.hpp>
-#include <seidel/ordering/schedule.hpp>
+#include <seidel/ordering/tiles.hpp>
 #include <seidel/smoother/options.hpp>
 #include <seidel/sparse/bsr.hpp>
+#include <seidel/sparse/slices.hpp>
 #include <seidel/sparse/split_format.hpp>
 
 namespace seidel::detail {
@@ -75,6 +76,9 @@ class OrderChooser {
         whole_(A),
         options_(options),
         threshold_(long_row_threshold),
+        hub_length_(options.ordering == Ordering::cluster
+                        ? larger<Index>(64, 4 * divide_up(length(A.entries), larger<Index>(A.num_rows, 1)))
+                        : automatic_long_row_threshold(A.num_rows, length(A.entries))),
         threads_wait_(threads_wait),
         list_(listed_rows()),
         swept_(list_ ? contract(A, equal_groups(*list_, 1)) : A) {}
@@ -109,6 +113,9 @@ class OrderChooser {
     return whole_.row_length(list_ ? static_cast<Index>((*list_)[row]) : row);
   }
 
+  /// Not by long_row_threshold, which must not change the order.
+  bool is_hub(Index row) const { return row_length(row) > hub_length_; }
+
   bool has_long_row(const Groups<Ordinal>& groups, Index group) const {
     const auto first = groups.members.begin() + groups.offsets[group];
     return std::any_of(first, first + groups.size(group),
@@ -123,6 +130,11 @@ class OrderChooser {
     if (options_.ordering == Ordering::cluster) return by_clusters(find_clusters());
     if (options_.block_size > 1)
       return by_clusters(equal_groups(first_integers<Ordinal>(rows), options_.block_size));
+    if constexpr (is_host_space<Space>) {
+      if (options_.ordering == Ordering::automatic && !options_.colors && !options_.coloring && rows > 0) {
+        if (auto tiled = try_tiles()) return std::move(*tiled);
+      }
+    }
     const Groups<Ordinal> colors =
         options_.colors ? given_colors() : color<Memory>(call_, space_, swept_, options_.coloring);
     return {colors, schedule_of(colors)};
@@ -141,12 +153,34 @@ class OrderChooser {
       return group_by(accept_labels(call_, "cluster", swept_.num_rows,
                                     run_labeling<Memory>(space_, swept_, options_.clustering)));
     }
-    // Not long_row_threshold, which must not change the order.
-    const auto hub =
-        larger<Index>(64, 4 * divide_up(length(whole_.entries), larger<Index>(whole_.num_rows, 1)));
     return grow_clusters<Ordinal>(swept_,
                                   options_.cluster_size > 0 ? options_.cluster_size : default_cluster_size,
-                                  [&](Index row) { return row_length(row) > hub; });
+                                  [&](Index row) { return is_hub(row); });
+  }
+
+  /// Hubs would join every tile to every other, so they come last. Nothing if few tiles could run at once.
+  std::optional<ChosenOrder<Ordinal>> try_tiles() const {
+    constexpr int height = slice_height<Space>;
+    const Index size = divide_up(tile_size_for(swept_.num_rows, typical_reach(swept_)), height) * height;
+    if (swept_.num_rows < 4 * size) return std::nullopt;
+    const auto tiles = cut_tiles<Ordinal>(swept_.num_rows, size, [&](Index row) { return is_hub(row); });
+    const auto colors = group_by(first_fit_colors<Ordinal>(contract(swept_, tiles)));
+    if (tiles.count() < 3 * colors.count()) return std::nullopt;
+    ChosenOrder<Ordinal> chosen{rows_by_color(tiles, colors)};
+    chosen.schedule = schedule_tiles(space_, swept_, tiles, colors, chosen.by_color, height);
+
+    const auto hubs = cut_tiles<Ordinal>(swept_.num_rows, 1, [&](Index row) { return !is_hub(row); });
+    const auto last = rows_by_color(hubs, group_by(first_fit_colors<Ordinal>(contract(swept_, hubs))));
+    for (Index color = 0; color < last.count(); ++color) {
+      const auto first = last.members.begin() + last.offsets[color];
+      chosen.schedule.add_stage(first, first + last.size(color));
+      chosen.by_color.members.insert(chosen.by_color.members.end(), first, first + last.size(color));
+      chosen.by_color.close_group();
+    }
+    for (Index tile = 0; tile < tiles.count(); ++tile) {
+      if (has_long_row(tiles, tile)) return by_levels(chosen.by_color);
+    }
+    return chosen;
   }
 
   /// A long row's pieces need a launch after the rows that it reads, so it cannot lie inside a strand.
@@ -172,7 +206,7 @@ class OrderChooser {
   const Space& space_;
   const Pattern& whole_;
   const Options& options_;
-  Index threshold_;
+  Index threshold_, hub_length_;
   bool threads_wait_;
   std::optional<std::vector<Ordinal>> list_;
   Pattern swept_;

@@ -15,6 +15,7 @@ struct Diagonal {
   Array<Scalar, Memory> values;
   Array<Scalar, Memory> inverses;
   bool are_reciprocal = false;  // wherever the inverse is not 0
+  bool may_skip = true;
 };
 
 template <class Real, class Memory>
@@ -69,6 +70,7 @@ DiagonalPolicy<Real, Memory> diagonal_policy(const char* call, const Options& op
   return {options.zero_diagonal, floor, options.diagonal, eta, {}};
 }
 
+/// Tells whether it found no inverse for a swept row.
 template <class Split>
 struct ExtractDiagonal {
   using Scalar = typename Split::scalar_type;
@@ -78,37 +80,39 @@ struct ExtractDiagonal {
   DiagonalPolicy<real_t<Scalar>, Memory> policy;
   Array<const Scalar, Memory> given_inverses;  // empty for none
   Diagonal<Scalar, Memory> diagonal;
+  Index swept;
 
-  KOKKOS_FUNCTION void operator()(Index p) const {
+  KOKKOS_FUNCTION int operator()(Index p) const {
     const auto row = static_cast<Index>(reader.split.order(p));
     const Scalar value = reader.diagonal(p);
-    diagonal.values(p) = value;
-    diagonal.inverses(p) =
+    const Scalar inverse =
         length(given_inverses) > 0 ? given_inverses(row) : policy.invert(reader.A, row, value);
+    diagonal.values(p) = value;
+    diagonal.inverses(p) = inverse;
+    return p < swept && inverse == Scalar(0) ? 1 : 0;
   }
 };
 
-/// Only the first `swept` positions need an inverse.
+/// Only the first `swept` positions need an inverse, and `count` of them have none.
 template <class Space, class Inverses, class Positions>
 void refuse_zero_diagonals(const char* call, const Space& space, const Inverses& inverses,
-                           const Positions& position, Index swept) {
+                           const Positions& position, Index swept, Index count) {
   const auto is_zero = KOKKOS_LAMBDA(Index row) {
     return static_cast<Index>(position(row)) < swept && magnitude(inverses(position(row))) == 0;
   };
-  const Index rows = length(position);
-  const Index first = find_first(space, "seidel::Diagonal::find_zero", rows, is_zero);
-  if (first == rows) return;
+  const Index first = find_first(space, "seidel::Diagonal::find_zero", length(position), is_zero);
   fail(call, "the diagonal of row ", first, " (counting from 0) is missing, zero or too small to invert; ",
-       sum_integers(space, "seidel::Diagonal::count_zeros", rows, is_zero), " of the ", swept,
+       count, " of the ", swept,
        " rows are like that. Reorder the matrix, or set the zero-diagonal option to skip them");
 }
 
-/// Fills new arrays, so that a failure loses nothing.
+/// Fills `spare`, so that a failure loses nothing.
 template <class Space, class Split, class Scalar, class Memory>
 Diagonal<Scalar, Memory> extract_diagonal(const char* call, const Space& space, const Split& split,
                                           const typename Split::Csr& A, Index swept,
                                           const DiagonalPolicy<real_t<Scalar>, Memory>& policy,
-                                          const std::optional<Array<const Scalar, Memory>>& given) {
+                                          const std::optional<Array<const Scalar, Memory>>& given,
+                                          Diagonal<Scalar, Memory> spare) {
   if (given) {
     if (length(*given) != A.num_rows) {
       fail(call, "inverse_diagonal has ", length(*given), " entries, but the matrix has ", A.num_rows,
@@ -120,16 +124,16 @@ Diagonal<Scalar, Memory> extract_diagonal(const char* call, const Space& space, 
            "; use 0 to skip a row");
     }
   }
-  Diagonal<Scalar, Memory> diagonal{allocate<Scalar, Memory>(space, "seidel::Diagonal::values", A.num_rows),
-                                    allocate<Scalar, Memory>(space, "seidel::Diagonal::inverses", A.num_rows),
-                                    !given && policy.kind == DiagonalKind::plain && policy.floor == 0};
-  for_each(
-      space, "seidel::Diagonal::extract", A.num_rows,
-      ExtractDiagonal<Split>{{split, A}, policy, given.value_or(Array<const Scalar, Memory>()), diagonal});
-  if (!given && policy.on_zero == ZeroDiagonal::error) {
-    refuse_zero_diagonals(call, space, diagonal.inverses, split.position, swept);
+  spare.are_reciprocal = !given && policy.kind == DiagonalKind::plain && policy.floor == 0;
+  const auto skipped = static_cast<Index>(
+      sum_integers(space, "seidel::Diagonal::extract", A.num_rows,
+                   ExtractDiagonal<Split>{
+                       {split, A}, policy, given.value_or(Array<const Scalar, Memory>()), spare, swept}));
+  if (skipped > 0 && !given && policy.on_zero == ZeroDiagonal::error) {
+    refuse_zero_diagonals(call, space, spare.inverses, split.position, swept, skipped);
   }
-  return diagonal;
+  spare.may_skip = skipped > 0;
+  return spare;
 }
 
 }  // namespace seidel::detail

@@ -3,6 +3,7 @@
 
 #include <memory>
 #include <seidel/smoother/detail/method.hpp>
+#include <seidel/sparse/fingerprint.hpp>
 
 namespace seidel::detail {
 
@@ -20,9 +21,11 @@ class Engine {
   virtual bool is_symmetric() const = 0;
   virtual std::size_t bytes() const = 0;
   virtual void check_sweep(const char* call, Direction direction, const Scalar& omega) const = 0;
-  virtual void check_same_pattern(const char* call, const Space& space, const Csr& A) const = 0;
 
-  /// Must come before the first sweep.
+  /// Only if the method sweeps with the very matrix that has this fingerprint.
+  virtual std::optional<Triangles<Split>> triangles(const Fingerprint& matrix, const Scalar& omega) const = 0;
+
+  /// Must come before the first sweep. Refuses another pattern.
   virtual void set_values(const char* call, const Space& space, const Csr& A, const Inverses& given) = 0;
   virtual void sweep(const Space& space, const SweepCall<Scalar>& call) = 0;
 };
@@ -39,7 +42,7 @@ class EngineFor final : public Engine<Split> {
   EngineFor(const char* call, const Space& space, const Csr& A, const Options& options)
       : method_(call, space, A, options),
         num_entries_(length(A.entries)),
-        fingerprint_(fingerprint(space, A)),
+        fingerprint_(fingerprint(space, without_values(A))),
         narrow_(new_workspace<Narrow>(space)) {}
 
   const Method<Split>& method() const override { return method_; }
@@ -54,22 +57,25 @@ class EngineFor final : public Engine<Split> {
     method_.check_sweep(call, direction, omega);
   }
 
-  void check_same_pattern(const char* call, const Space& space, const Csr& A) const override {
+  std::optional<Triangles<Split>> triangles(const Fingerprint& matrix, const Scalar& omega) const override {
+    return fingerprint_.matches(matrix) ? method_.triangles(omega, narrow_) : std::nullopt;
+  }
+
+  void set_values(const char* call, const Space& space, const Csr& A, const Inverses& given) override {
     const Split& split = method_.split;
     if (A.num_rows != split.num_rows || A.num_cols != split.num_cols || length(A.entries) != num_entries_) {
       fail(call, "the matrix is ", A.num_rows, " by ", A.num_cols, " with ", length(A.entries),
            " entries, but the smoother's is ", split.num_rows, " by ", split.num_cols, " with ", num_entries_,
            "; build a new smoother");
     }
-    if (fingerprint(space, A) != fingerprint_) {
+    const Fingerprint print = fingerprint(space, A);
+    if (print.pattern != fingerprint_.pattern) {
       fail(call, "the row map or the column indices differ from those at setup; build a new smoother");
     }
-  }
-
-  void set_values(const char* call, const Space& space, const Csr& A, const Inverses& given) override {
-    check_values(call, space, A);
-    if (method_.split.format.rounds) check_single_range(call, space, A);
-    method_.set_values(call, space, A, given);
+    if (print.non_finite > 0) refuse_non_finite(call, space, A);
+    if (split.format.rounds) check_single_range(call, space, A);
+    method_.set_values(call, space, A, given, narrow_);
+    fingerprint_ = print;
   }
 
   void sweep(const Space& space, const SweepCall<Scalar>& call) override {
@@ -90,6 +96,11 @@ class EngineFor final : public Engine<Split> {
   using Narrow = Pack<Scalar, 1>;
   using Wide = Pack<Scalar, batch_width>;
 
+  static Csr without_values(Csr A) {
+    A.values = {};
+    return A;
+  }
+
   template <class Value>
   WorkVectors<Value, Memory> new_workspace(const Space& space) const {
     reserve_scratch(space,
@@ -99,7 +110,7 @@ class EngineFor final : public Engine<Split> {
 
   SomeMethod method_;
   Index num_entries_;
-  std::uint64_t fingerprint_;
+  Fingerprint fingerprint_;
   WorkVectors<Narrow, Memory> narrow_;
   WorkVectors<Wide, Memory> wide_;  // empty until needed
 };

@@ -1,10 +1,11 @@
 // What every method holds: the split matrix, and the order that it reports.
 //
 // A method derives from Method, and adds a constructor (call, space, A, options) that reads no
-// values, set_values(call, space, A, inverses), which changes nothing if it throws, num_vectors(), and
-// sweep(space, call, workspace). Engine calls these, and those of Method's members that the method hides.
+// values, set_values(call, space, A, inverses, workspace), which changes nothing if it throws, num_vectors(),
+// and sweep(space, call, workspace). Engine calls these, and those of Method's members that the method hides.
 #pragma once
 
+#include <seidel/smoother/detail/triangles.hpp>
 #include <seidel/smoother/detail/workspace.hpp>
 #include <seidel/sparse/row_kernels.hpp>
 #include <seidel/sparse/validate.hpp>
@@ -18,6 +19,7 @@ struct Method {
   using Space = typename Split::execution_space;
   using Memory = typename Split::memory_space;
   using Inverses = std::optional<Array<const Scalar, Memory>>;
+  using NarrowWork = WorkVectors<Pack<Scalar, 1>, Memory>;
 
   Split split;
   std::vector<LongRow> long_rows;  // the host's copy
@@ -32,6 +34,9 @@ struct Method {
 
   void check_sweep(const char* /*call*/, Direction /*direction*/, const Scalar& /*omega*/) const {}
   bool is_symmetric() const { return true; }
+  std::optional<Triangles<Split>> triangles(const Scalar& /*omega*/, const NarrowWork& /*work*/) const {
+    return std::nullopt;
+  }
   std::size_t scratch_values() const { return FoldFor<Space>::lanes; }  // the most that a team asks for
   std::size_t bytes() const {
     return split.bytes() + (order.data() == split.order.data() ? 0 : bytes_of(order));

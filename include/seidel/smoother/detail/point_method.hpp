@@ -33,13 +33,16 @@ struct PointMethod : Method<Split> {
   using Memory = typename Split::memory_space;
   using Csr = typename Split::Csr;
   using typename Method<Split>::Inverses;
+  using typename Method<Split>::NarrowWork;
 
   DiagonalPolicy<real_t<Scalar>, Memory> policy;
   Diagonal<Scalar, Memory> diagonal;
 
   template <class Options>
   PointMethod(const char* call, const Space& space, const Csr& A, const Options& options)
-      : policy(diagonal_policy<real_t<Scalar>, Memory>(call, options)) {
+      : policy(diagonal_policy<real_t<Scalar>, Memory>(call, options)),
+        diagonal{allocate<Scalar, Memory>(space, "seidel::Diagonal::values", A.num_rows),
+                 allocate<Scalar, Memory>(space, "seidel::Diagonal::inverses", A.num_rows)} {
     if (policy.kind == DiagonalKind::plain) return;
     policy.duplicates = to_device<Memory>(space, "seidel::Diagonal::duplicates",
                                           find_duplicates(host_pattern(space, A), A.num_cols));
@@ -50,19 +53,29 @@ struct PointMethod : Method<Split> {
     return options.inverse_diagonal;
   }
 
+  /// It lies in the first two vectors of the workspace, until it is committed.
   Diagonal<Scalar, Memory> new_diagonal(const char* call, const Space& space, const Csr& A,
-                                        const Inverses& given) const {
-    return extract_diagonal(call, space, this->split, A, length(this->order), policy, given);
+                                        const Inverses& given, const NarrowWork& work) const {
+    return extract_diagonal(call, space, this->split, A, length(this->order), policy, given,
+                            {as_scalars(work[0], A.num_rows), as_scalars(work[1], A.num_rows)});
   }
 
   void commit(const char* call, const Space& space, const Csr& A, const Diagonal<Scalar, Memory>& fresh) {
+    const Diagonal<Scalar, Memory> kept{diagonal.values, diagonal.inverses, fresh.are_reciprocal,
+                                        fresh.may_skip};
+    for_each(
+        space, "seidel::Diagonal::commit", A.num_rows, KOKKOS_LAMBDA(Index p) {
+          kept.values(p) = fresh.values(p);
+          kept.inverses(p) = fresh.inverses(p);
+        });
     fill_split_matrix(space, this->split, A);
     fence(space, call);
-    diagonal = fresh;
+    diagonal = kept;
   }
 
-  void set_values(const char* call, const Space& space, const Csr& A, const Inverses& given) {
-    commit(call, space, A, new_diagonal(call, space, A, given));
+  void set_values(const char* call, const Space& space, const Csr& A, const Inverses& given,
+                  const NarrowWork& work) {
+    commit(call, space, A, new_diagonal(call, space, A, given, work));
   }
 
   std::size_t bytes() const {

@@ -19,6 +19,7 @@ struct Relaxation {
   Columns<Scalar> result;
   Scalar omega;
   HalfSweep half;
+  bool scatters;           // to `result`
   bool b_is_kept = false;  // `kept` holds b, by position
 
   /// All that a row's update reads, but for its products.
@@ -34,7 +35,7 @@ struct Relaxation {
 
   KOKKOS_FORCEINLINE_FUNCTION Row load(Index p) const {
     const bool reads_b = rest_is_b() ? !b_is_kept : half.keeps;
-    Row row{reads_b || half.is_last ? static_cast<Index>(load_once(&order(p))) : 0,
+    Row row{reads_b || scatters ? static_cast<Index>(load_once(&order(p))) : 0,
             load_once(&diagonal.inverses(p)),
             diagonal.are_reciprocal ? Scalar(0) : load_once(&diagonal.values(p)),
             half.ahead == Ahead::zero ? Value{} : x(p), Value{}};
@@ -48,24 +49,42 @@ struct Relaxation {
   }
 
   KOKKOS_FORCEINLINE_FUNCTION Value updated(const Row& row, const Value& off_diagonal) const {
-    Value value = row.x;
     const Scalar weight = omega * row.inverse;
-    const Scalar own_weight = diagonal.are_reciprocal ? omega : weight * row.diagonal;
     // A skipped row stays as it is even if its sum has overflowed.
-    if (weight == Scalar(0)) return value;
-    const Value pull = (half.ahead == Ahead::implied ? row.x : Value{}) + weight * (row.rest - off_diagonal);
-    value += pull - own_weight * value;
-    if (half.turns) value += pull - own_weight * value;
+    if (diagonal.may_skip && weight == Scalar(0)) return row.x;
+    const Scalar stays = Scalar(1) - (diagonal.are_reciprocal ? omega : weight * row.diagonal);
+    const Value pull = weight * (row.rest - off_diagonal);
+    const bool is_implied = half.ahead == Ahead::implied;
+    Value value = pull;
+    if (half.ahead != Ahead::zero) value += (is_implied ? stays + Scalar(1) : stays) * row.x;
+    if (half.turns) value = stays * value + (is_implied ? pull + row.x : pull);
     return value;
   }
 
-  KOKKOS_FORCEINLINE_FUNCTION void store(Index p, const Row& row, const Value& value,
-                                         const Value& behind_sum) const {
+  /// Stores what the next half, or the caller, needs besides x.
+  KOKKOS_FORCEINLINE_FUNCTION void pass_on(Index p, const Row& row, const Value& value,
+                                           const Value& behind_sum) const {
     // After a turn there is nothing behind these rows.
     if (half.keeps)
       kept(p) = (rest_is_b() ? row.rest : Value::load(b, row.number)) - (half.turns ? Value{} : behind_sum);
-    x(p) = value;
-    if (half.is_last) value.store(result, row.number);
+
+    if (scatters) value.store(result, row.number);
+  }
+
+  /// Updates `count` rows of one slice that do not read each other.
+  template <int count, int depth>
+  KOKKOS_FORCEINLINE_FUNCTION void relax(Index first, bool descends = false) const {
+    Value behind_sums[count] = {};
+    behind.template multiply<count, depth>(first, x, behind_sums, descends);
+    // A loop for each step lets a CPU take the rows in vector registers.
+    Value values[count];
+    for (int r = 0; r < count; ++r) values[r] = behind_sums[r];
+    if (half.ahead == Ahead::multiply) ahead.template multiply<count, depth>(first, x, values, descends);
+    Row rows[count];
+    for (int r = 0; r < count; ++r) rows[r] = load(first + r);
+    for (int r = 0; r < count; ++r) values[r] = updated(rows[r], values[r]);
+    for (int r = 0; r < count; ++r) x(first + r) = values[r];
+    for (int r = 0; r < count; ++r) pass_on(first + r, rows[r], values[r], behind_sums[r]);
   }
 };
 
@@ -83,7 +102,8 @@ Relaxation<Split, Value> relaxation(const PointMethod<Split>& method, const Work
           call.b,
           call.x,
           call.omega,
-          plan};
+          plan,
+          plan.is_last};
 }
 
 /// With a `depth`, a thread has that many entries in flight, at the price of registers.
@@ -94,14 +114,7 @@ struct RelaxRows {
 
   template <int count>
   KOKKOS_FUNCTION void run(Index first) const {
-    Value behind_sums[count] = {};
-    Value ahead_sums[count] = {};
-    on.behind.template multiply<count, depth>(first, on.x, behind_sums);
-    if (on.half.ahead == Ahead::multiply) on.ahead.template multiply<count, depth>(first, on.x, ahead_sums);
-    for (int r = 0; r < count; ++r) {
-      const auto row = on.load(first + r);
-      on.store(first + r, row, on.updated(row, behind_sums[r] + ahead_sums[r]), behind_sums[r]);
-    }
+    on.template relax<count, depth>(first);
   }
 };
 

@@ -93,9 +93,7 @@ class SmootherBase {
       fail(call, inverse_diagonal ? "the smoother inverts its own diagonal; to give one, build a new smoother"
                                   : "the smoother was built with an inverse_diagonal; pass a new one");
     }
-    const auto A = point_matrix<typename Split::Csr>(call, space, matrix);
-    held.check_same_pattern(call, space, A);
-    held.set_values(call, space, A, inverse_diagonal);
+    held.set_values(call, space, point_matrix<typename Split::Csr>(call, space, matrix), inverse_diagonal);
   }
 
   std::int64_t num_rows() const { return method().split.num_rows; }
@@ -152,6 +150,14 @@ class SmootherBase {
   }
 
  private:
+  /// If the default sweep is a single symmetric one, of the matrix that has this fingerprint.
+  friend std::optional<Triangles<Split>> triangles_of(const SmootherBase& smoother,
+                                                      const Fingerprint& matrix) {
+    const Sweep& sweep = smoother.sweep_;
+    if (sweep.direction != Direction::symmetric || sweep.count != 1) return std::nullopt;
+    return smoother.engine().triangles(matrix, static_cast<real_t<Scalar>>(sweep.omega));
+  }
+
   Engine<Split>& engine() const {
     if (!engine_) fail("seidel", "the smoother holds no matrix: it was default-constructed or moved from");
     return *engine_;

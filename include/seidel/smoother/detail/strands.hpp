@@ -9,6 +9,7 @@ namespace seidel::detail {
 template <class Memory>
 struct Strands {
   Array<Index, Memory> step_begin, strand_begin;
+  Array<char, Memory> is_step;
 };
 
 template <class Space, class Split, class Value>

@@ -127,8 +127,16 @@ struct RelaxWavefront {
       Mail<Value>::post(&mailbox(p), on.updated(row, sum));
       is_busy = false;
     }
-    on.store(p, row, on.updated(row, sum), sum);
+    const Value value = on.updated(row, sum);
+    on.x(p) = value;
+    on.pass_on(p, row, value, sum);
   }
+};
+
+/// At most 128 registers, which leaves room for four teams on a core.
+template <class Space, class Split, class Value>
+struct BoundsFor<RelaxWavefront<Space, Split, Value>> {
+  using type = Kokkos::LaunchBounds<512, 1>;
 };
 
 template <class Space, class Split, class Value, class Memory>

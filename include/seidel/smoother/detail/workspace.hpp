@@ -4,13 +4,19 @@
 #include <seidel/smoother/detail/permute.hpp>
 #include <seidel/smoother/detail/sweep_call.hpp>
 #include <seidel/sparse/pack.hpp>
-#include <seidel/sparse/split_matrix.hpp>
+#include <seidel/sparse/split_setup.hpp>
 #include <vector>
 
 namespace seidel::detail {
 
 template <class Value, class Memory>
 using WorkVectors = std::vector<Array<Value, Memory>>;
+
+/// The first slots of a work vector for one column. The result does not keep it alive.
+template <class Scalar, class Memory>
+Array<Scalar, Memory> as_scalars(const Array<Pack<Scalar, 1>, Memory>& vector, Index slots) {
+  return Array<Scalar, Memory>(reinterpret_cast<Scalar*>(vector.data()), slots);
+}
 
 template <class Value, class Memory, class Space>
 WorkVectors<Value, Memory> allocate_workspace(const Space& space, int vectors, Index slots) {

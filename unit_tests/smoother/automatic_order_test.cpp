@@ -1,0 +1,116 @@
+// Matrices large enough for the automatic order to differ from multicolor: tiles on a CPU, and hubs last.
+#include <seidel/io/model_problems.hpp>
+#include <seidel/solver/cg.hpp>
+#include "common/recipes.hpp"
+#include "oracle.hpp"
+
+namespace automatic_order_test {
+
+using namespace test;
+constexpr bool on_host = seidel::detail::is_host_space<Space>;
+
+/// Entries lie within `reach` of the diagonal, and have no partner across it. Hubs read each other, too.
+Matrix banded(Random& random, int rows, int reach, const std::vector<int>& hubs = {}) {
+  Matrix A{rows + 3, std::vector<Matrix::Row>(rows)};
+  const auto add = [&](int row, int column) {
+    A.rows[row].emplace_back(column, random_int(random, -8, 8) / 8.0);
+  };
+  for (int row = 0; row < rows; ++row) {
+    for (int k = random_int(random, 0, 6); k > 0; --k)
+      add(row, std::clamp(row + random_int(random, -reach, reach), 0, A.num_cols - 1));
+  }
+  for (const int hub : hubs) {
+    add(hub, hubs[random_int(random, 0, static_cast<int>(hubs.size()) - 1)]);
+    for (int k = 0; k < 300; ++k) add(hub, random_int(random, 0, A.num_cols - 1));
+    for (int k = 0; k < 300; ++k) add(random_int(random, 0, rows - 1), hub);
+  }
+  for (int row = 0; row < rows; ++row)
+    A.rows[row].emplace_back(row, 2.0 * static_cast<double>(A.rows[row].size()) + 2);
+  return A;
+}
+
+Matrix model(const char* name) { return to_matrix(seidel::model_problem(Space(), name)); }
+
+/// Whether the first thousand rows come first, as only in a tile.
+bool is_tiled(const Smoother& smoother) { return download(smoother.order())[1000] < 1010; }
+
+TEST(AutomaticOrder, EqualsTheSequentialSweepInTheOrderThatItReports) {
+  Random random(65);
+  for (const int reach : {1, 3, 40, 400}) {
+    SCOPED_TRACE(reach);
+    const int rows = random_int(random, 7000, 9000);
+    const Matrix A =
+        banded(random, rows, reach,
+               reach == 3 ? std::vector<int>() : std::vector<int>{0, 1, 1500, 1501, 4000, rows - 1});
+    const Smoother smoother(Space(), to_csr(A));
+    EXPECT_EQ(is_tiled(smoother), on_host);
+    expect_all_sweeps(random, smoother, A);
+    const Kokkos::View<double**, Space> x("x", A.num_cols, 5), b("b", rows, 5);
+    expect_columns(random, smoother, A, x, b);
+  }
+}
+
+TEST(AutomaticOrder, SweepsHubsLastWhateverTheLongRowThreshold) {
+  if (!on_host && !seidel::detail::threads_may_wait(Space())) GTEST_SKIP() << "it is multicolor here";
+  Random random(66);
+  const Matrix A = model("circuit:100");
+  const auto order = download(Smoother(Space(), to_csr(A)).order());
+  EXPECT_TRUE(
+      std::is_partitioned(order.begin(), order.end(), [&](int row) { return A.rows[row].size() <= 64; }));
+  for (const int threshold : {6, 0, 5000}) {
+    Smoother::Options options;
+    options.long_row_threshold = threshold;
+    Smoother smoother(Space(), to_csr(A), options);
+    EXPECT_EQ(download(smoother.order()), order);
+    Matrix changed = A;
+    for (Matrix::Row& row : changed.rows) {
+      for (auto& [column, value] : row) value *= value.real() > 0 ? 2 : random_int(random, 1, 8) / 8.0;
+    }
+    smoother.update_values(Space(), to_csr(changed));
+    expect_sweep(random, smoother, changed, {Direction::symmetric, 2, 1.25});
+  }
+}
+
+TEST(AutomaticOrder, SkipsRowsAndSweepsASubset) {
+  Random random(67);
+  Matrix A = banded(random, 9000, 20);
+  for (const int row : {0, 17, 5000}) A.rows[row] = {{row + 1, 1}};
+  Smoother::Options options;
+  options.zero_diagonal = seidel::ZeroDiagonal::skip;
+  expect_sweep(random, Smoother(Space(), to_csr(A), options), A);
+
+  std::vector<int> subset;
+  for (int row = 0; row < 9000; ++row) {
+    if (row % 7 != 3) subset.push_back(row);
+  }
+  options.subset = upload(subset);
+  const Smoother smoother(Space(), to_csr(A), options);
+  const Numbers x0 = random_numbers(random, A.num_cols), b = random_numbers(random, 9000);
+  const auto x = to_vector(x0);
+  smoother.apply(Space(), x, to_vector(b), {Direction::forward});
+  EXPECT_TRUE(near(to_numbers(x), relax(A, x0, b, download(smoother.order()), 1, inverse_diagonal(A))));
+}
+
+TEST(AutomaticOrder, IsMulticolorWhereFewTilesCouldRunAtOnce) {
+  Random random(68);
+  for (const Matrix& A : {banded(random, 9000, 9000), banded(random, 3000, 5)}) {
+    EXPECT_EQ(download(Smoother(Space(), to_csr(A)).order()),
+              download(Smoother(Space(), to_csr(A), {seidel::Ordering::multicolor}).order()));
+  }
+}
+
+TEST(AutomaticOrder, OnACpuNeedsFewMoreIterationsThanTheNaturalOrder) {
+  if (!on_host) GTEST_SKIP() << "a GPU takes multicolor";
+  Random random(69);
+  for (const char* name : {"coarse", "poisson:30", "mesh:24", "circuit:150"}) {
+    const auto A = seidel::model_problem(Space(), name);
+    const auto b = to_vector(random_numbers(random, static_cast<int>(A.num_rows)));
+    const auto iterations = [&](seidel::Ordering ordering) {
+      return seidel::cg(Space(), Vector<double>("x", A.num_rows), A, b, Smoother(Space(), A, {ordering}))
+          .iterations;
+    };
+    EXPECT_LE(iterations(seidel::Ordering::automatic), 1.15 * iterations(seidel::Ordering::natural)) << name;
+  }
+}
+
+}  // namespace automatic_order_test
