@@ -5,7 +5,8 @@
 #include <seidel/solver/vector_updates.hpp>
 #include "types.hpp"
 
-/// Solves from x = 0, and returns the iterations.
+/// Solves from x = 0, and returns the iterations. Like seidel::cg, it restarts if the true residual is too
+/// large.
 inline int plain_cg(const Vector& x, const Operator& multiply, const Vector& b, const Operator& precondition,
                     double tolerance, int max_iterations) {
   namespace op = seidel::op;
@@ -18,11 +19,16 @@ inline int plain_cg(const Vector& x, const Operator& multiply, const Vector& b, 
   for (int iteration = 1;; ++iteration) {
     precondition(z, r);
     const double rho = seidel::dot(space, r, z);
-    seidel::detail::add_scaled(space, p, z, iteration > 1 ? rho / previous_rho : 0, p);
+    seidel::detail::add_scaled(space, p, z, previous_rho > 0 ? rho / previous_rho : 0, p);
     previous_rho = rho;
     multiply(z, p);
     const double alpha = rho / seidel::dot(space, p, z);
     const auto [norm] = seidel::reduce(space, op::axpy(x, alpha, p), op::axpy(r, -alpha, z), op::norm2(r));
-    if (norm <= target || iteration >= max_iterations) return iteration;
+    if (iteration >= max_iterations) return iteration;
+    if (norm > target) continue;
+    multiply(z, x);
+    seidel::detail::add_scaled(space, r, b, -1.0, z);
+    if (seidel::norm2(space, r) <= target) return iteration;
+    previous_rho = 0;
   }
 }

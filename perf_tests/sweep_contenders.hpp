@@ -146,7 +146,7 @@ class Workload {
   double vector_bytes(int count) const { return 8.0 * count * static_cast<double>(A_.num_rows); }
   double crs_bytes() const { return static_cast<double>(12 * A_.values.size() + 4 * A_.row_map.size()); }
 
-  /// Each stored entry and each vector once for each half that needs it; x is gathered again for each color.
+  /// A lower bound: each stored entry once, and each vector once for each half that needs it.
   double sweep_bytes() const {
     const auto triangles = triangles_of(smoother_, seidel::detail::fingerprint(space_, A_));
     if (!triangles) return 0;

@@ -50,6 +50,10 @@ if(SEIDEL_BUILD_PROGRAMS)
   target_link_libraries(seidel_unit_tests PRIVATE nlohmann_json::nlohmann_json)
   add_dependencies(seidel_unit_tests seidel_solve)
 endif()
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_BUILD_TYPE STREQUAL "Release")
+  # Halves the build. The smoothers come from seidel_prebuilt, and the benchmarks check the rest fully optimized.
+  target_compile_options(seidel_unit_tests PRIVATE -O1)
+endif()
 gtest_discover_tests(seidel_unit_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
 
 if(seidel_kokkos_kernels)

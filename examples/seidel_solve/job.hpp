@@ -83,7 +83,12 @@ class Job {
     const Kokkos::Timer timer;
     smoother_ = seidel::AnySmoother<Scalar>(space_, A_, arguments_.smoother);
     report_.setup_seconds = timer.seconds();
-    report_.method = arguments_.method == "auto" ? "multicolor" : arguments_.method;
+    // The automatic order's tiles are large clusters, whose colors have several levels each.
+    const char* const chosen =
+        smoother_.num_levels() > smoother_.num_colors() && arguments_.smoother.count("block_size") == 0
+            ? "cluster"
+            : "multicolor";
+    report_.method = arguments_.method == "auto" ? chosen : arguments_.method;
     report_.levels = smoother_.num_levels();
     report_.colors = smoother_.num_colors();
     report_.long_rows = smoother_.num_long_rows();

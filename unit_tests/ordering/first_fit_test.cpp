@@ -59,7 +59,7 @@ class DeviceFirstFit : public testing::Test {
   /// Whether it colored the matrix. If so, the colors and their order must be the textbook's.
   static bool colors(const Matrix& A) {
     const auto csr = to_csr(A);
-    const auto found = seidel::detail::try_first_fit_on_device(Space(), csr, {csr.row_map, 1 << 30});
+    const auto found = seidel::detail::try_first_fit_on_device(Space(), csr, {csr.row_map, 1 << 30}, false);
     if (!found) return false;
     const std::vector<int> expected = textbook_first_fit(A);
     const auto host = download(*found);

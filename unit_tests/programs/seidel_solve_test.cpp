@@ -92,7 +92,7 @@ TEST_F(SeidelSolve, ReportsInJsonAndInWords) {
   for (const char* key : {"iterations", "setup_seconds", "solve_seconds"}) EXPECT_GT(json.at(key), 0) << key;
   EXPECT_TRUE(mentions(
       run("hpcg:4 --explain", "SEIDEL_LAUNCH_STRATEGY=recommended").out,
-      {"64 rows", "8 colors", "converged", "seidel::GaussSeidel::", "seidel::dot", "the settings ask"}));
+      {"64 rows", "8 colors", "converged", "seidel::GaussSeidel::", "seidel::norm2", "the settings ask"}));
 }
 
 TEST_F(SeidelSolve, HasTheSameBitsForEveryThreadCount) {

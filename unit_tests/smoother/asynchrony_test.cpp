@@ -143,7 +143,7 @@ Labels kernels_of(const std::function<void()>& call) {
 
 TEST(Passes, ABatchOfColumnsTakesOneAndItsResidualOneKernelMore) {
   const int n = 40000;
-  const Smoother smoother(Space(), large_tridiagonal(n));
+  const Smoother smoother(Space(), large_tridiagonal(n), {seidel::Ordering::multicolor});
   const Kokkos::View<double**, Space> z("z", n, 4), r("r", n, 4), residual("residual", n, 4);
   Labels expected{"seidel::GaussSeidel::forward", "seidel::GaussSeidel::forward",
                   "seidel::GaussSeidel::backward"};

@@ -51,9 +51,8 @@ TEST(AutomaticOrder, EqualsTheSequentialSweepInTheOrderThatItReports) {
 }
 
 TEST(AutomaticOrder, SweepsHubsLastWhateverTheLongRowThreshold) {
-  if (!on_host && !seidel::detail::threads_may_wait(Space())) GTEST_SKIP() << "it is multicolor here";
   Random random(66);
-  const Matrix A = model("circuit:100");
+  const Matrix A = model("circuit:350");
   const auto order = download(Smoother(Space(), to_csr(A)).order());
   EXPECT_TRUE(
       std::is_partitioned(order.begin(), order.end(), [&](int row) { return A.rows[row].size() <= 64; }));
@@ -69,6 +68,19 @@ TEST(AutomaticOrder, SweepsHubsLastWhateverTheLongRowThreshold) {
     smoother.update_values(Space(), to_csr(changed));
     expect_sweep(random, smoother, changed, {Direction::symmetric, 2, 1.25});
   }
+}
+
+TEST(AutomaticOrder, IsTheSameWhetherTheDeviceOrTheHostFindsIt) {
+  const auto A = seidel::model_problem(Space(), "circuit:100");
+  const Smoother::Options options;
+  const auto pattern = seidel::detail::host_pattern(Space(), A);
+  const Space space;
+  const auto chosen = seidel::detail::OrderChooser<prebuilt::Real, Smoother::Options>("test", space, pattern,
+                                                                                      options, 64, false)
+                          .choose();
+  const Smoother smoother(space, A);
+  EXPECT_EQ(download(smoother.order()), chosen.by_color.members);
+  EXPECT_EQ(smoother.color_offsets(), chosen.by_color.offsets);
 }
 
 TEST(AutomaticOrder, SkipsRowsAndSweepsASubset) {
@@ -102,7 +114,7 @@ TEST(AutomaticOrder, IsMulticolorWhereFewTilesCouldRunAtOnce) {
 TEST(AutomaticOrder, OnACpuNeedsFewMoreIterationsThanTheNaturalOrder) {
   if (!on_host) GTEST_SKIP() << "a GPU takes multicolor";
   Random random(69);
-  for (const char* name : {"coarse", "poisson:30", "mesh:24", "circuit:150"}) {
+  for (const char* name : {"coarse", "poisson:30", "mesh:24", "circuit:350"}) {
     const auto A = seidel::model_problem(Space(), name);
     const auto b = to_vector(random_numbers(random, static_cast<int>(A.num_rows)));
     const auto iterations = [&](seidel::Ordering ordering) {

@@ -95,7 +95,9 @@ TEST(Sweep, StencilsGetTheFewestColors) {
 
 TEST(Sweep, SetsUpATridiagonalOfTenMillionRows) {
   const int n = 10000000;
-  const Smoother smoother(Space(), large_tridiagonal(n));
+  const auto A = large_tridiagonal(n);
+  EXPECT_EQ(Smoother(Space(), A).num_colors(), 2);
+  const Smoother smoother(Space(), A, {seidel::Ordering::multicolor});
   EXPECT_EQ(smoother.num_colors(), 2);
   const Vector<double> z("z", n);
   smoother.precondition(Space(), z, upload(std::vector<double>(n, 16)));

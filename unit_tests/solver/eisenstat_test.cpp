@@ -124,6 +124,16 @@ TEST(Eisenstat, EndsWithTheRightVerdict) {
   EXPECT_EQ(solve(tridiagonal(100, -1, 3, -1), "omega=2.5").status, seidel::SolveStatus::breakdown);
 }
 
+TEST(Eisenstat, NoticesAResidualThatFallsFasterThanInTheSweepsNorm) {
+  Matrix A = model("poisson:12");
+  Numbers b(A.rows.size(), 1);
+  for (int row = 0; row < 144; ++row) A.rows[row].emplace_back(row, b[row] = 1e10);
+  const auto result = seidel::cg(Space(), to_vector(Numbers(b.size())), to_csr(A), to_vector(b),
+                                 Smoother(Space(), to_csr(A)));
+  EXPECT_TRUE(result.converged());
+  EXPECT_EQ(result.iterations, 1);
+}
+
 TEST(Fingerprint, TellsEverySmallChangeButNotTheIndexTypes) {
   using seidel::detail::fingerprint;
   const Matrix A = model("hpcg:4");

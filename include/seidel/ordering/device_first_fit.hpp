@@ -1,8 +1,8 @@
 // First-fit colors on a device whose threads may wait: each row waits for the earlier rows that it lists.
 //
-// It gives the same colors as first_fit_colors, or none. It gives up on more than 64 colors, on chains so
-// long that the host would be done sooner, and where an entry that only the earlier of two rows stores
-// matters.
+// It gives the rows other than hubs the same colors as first_fit_colors would, or none. It gives up on more
+// than 64 colors, on chains so long that the host would be done sooner, and where an entry that only the
+// earlier of two rows stores matters.
 #pragma once
 
 #include <algorithm>
@@ -172,11 +172,12 @@ struct HasColorFault {
   Csr A;
   IsHub<Csr> is_hub;
   Array<SmallColor, typename Csr::memory_space> colors;
+  int allowed;  // colors
 
   KOKKOS_FUNCTION bool operator()(Index row) const {
     if (is_hub(row)) return false;
     const SmallColor own = colors(row);
-    int faults = own == max_small_colors ? 1 : 0;
+    int faults = own >= allowed ? 1 : 0;
     const auto end = static_cast<Index>(A.row_map(row + 1));
     SEIDEL_UNROLL(8)
     for (auto k = static_cast<Index>(A.row_map(row)); k < end; ++k) {
@@ -189,7 +190,7 @@ struct HasColorFault {
 
 template <class Space, class Csr, class Memory = typename Csr::memory_space>
 std::optional<Array<SmallColor, Memory>> try_first_fit_on_device(const Space& space, const Csr& A,
-                                                                 const IsHub<Csr>& is_hub) {
+                                                                 const IsHub<Csr>& is_hub, bool has_hubs) {
   using Kernel = WaitForColors<Space, Csr>;
   const auto colors = allocate<SmallColor, Memory>(space, "seidel::first_fit::colors", A.num_rows);
   const auto drawn = allocate<Index, Memory>(space, "seidel::first_fit::drawn", 1);
@@ -209,7 +210,8 @@ std::optional<Array<SmallColor, Memory>> try_first_fit_on_device(const Space& sp
   request.league_size = divide_up(smaller<Index>(A.num_rows, threads), request.tuned_team_size);
   launch::parallel_for(space, "seidel::first_fit", request,
                        Kernel{A, is_hub, static_cast<int>(run), colors, drawn.data(), patience});
-  if (find_first(space, "seidel::first_fit::check", A.num_rows, HasColorFault<Csr>{A, is_hub, colors}) <
+  if (find_first(space, "seidel::first_fit::check", A.num_rows,
+                 HasColorFault<Csr>{A, is_hub, colors, has_hubs ? int{hub_color} : int{max_small_colors}}) <
       A.num_rows) {
     return std::nullopt;
   }

@@ -17,6 +17,12 @@ struct Groups {
   Index count() const { return static_cast<Index>(offsets.size()) - 1; }
   Index size(Index group) const { return offsets[group + 1] - offsets[group]; }
   void close_group() { offsets.push_back(static_cast<Index>(members.size())); }
+
+  void append(const Groups& more) {
+    const Index before = offsets.back();
+    members.insert(members.end(), more.members.begin(), more.members.end());
+    for (Index group = 1; group <= more.count(); ++group) offsets.push_back(before + more.offsets[group]);
+  }
 };
 
 template <class Ordinal>

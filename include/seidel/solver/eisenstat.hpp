@@ -27,7 +27,8 @@ class EisenstatCycle {
         middle_(allocate<Real, Memory>(space, "seidel::cg::K", rows_)),
         work_(allocate_workspace<Pack<Scalar, 1>, Memory>(space, 5, triangles.split.slots())) {}
 
-  /// Computes K. False if it is not positive, as with a skipped row or an omega of 2.
+  /// Computes K. False if it is not positive, as with a skipped row or an omega of 2, or so large that A
+  /// would be lost in the difference of the factors.
   bool prepare() const {
     const auto K = middle_;
     const auto diagonal = triangles_.diagonal;
@@ -38,7 +39,7 @@ class EisenstatCycle {
                           K(i) = weight == Scalar(0)
                                      ? 0
                                      : real_part(Real(2) * reciprocal(weight) - diagonal.values(i));
-                          return !is_finite(K(i)) || K(i) <= 0;
+                          return !is_finite(K(i)) || K(i) <= 0 || K(i) > 100 * magnitude(diagonal.values(i));
                         });
   }
 
@@ -55,7 +56,7 @@ class EisenstatCycle {
   // What follows is public only because nvcc allows no lambda in a private function.
 
   /// The recurrence gives the residual in the sweep's norm. The Euclidean one costs a triangle, so it is
-  /// predicted from their last ratio, and measured a few times as it nears the target.
+  /// predicted from their last ratio, and measured at powers of two and as it nears the target.
   CycleResult iterate(const Cycle& cycle) const {
     Real rho = start();
     double ratio = 1 / std::sqrt(static_cast<double>(rho));
@@ -63,7 +64,8 @@ class EisenstatCycle {
       return cycle.target * std::pow(norm / cycle.target, 0.25);
     };
     double next_check = next_check_after(1);
-    for (Real beta = 0;;) {
+    Real beta = 0;
+    for (Index iteration = 1;; ++iteration) {
       if (const auto end = check_rho(rho)) return *end;
       turn(beta);
       triangles_.solve(space_, upper, work_[t], work_[p]);
@@ -74,7 +76,7 @@ class EisenstatCycle {
       beta = rho / previous_rho;
 
       double estimate = ratio * std::sqrt(static_cast<double>(rho));
-      if (estimate <= next_check) {
+      if (estimate <= next_check || iteration == ceil_power_of_two(iteration)) {
         estimate = measure_residual();
         ratio = estimate / std::sqrt(static_cast<double>(rho));
         next_check = next_check_after(estimate);

@@ -130,10 +130,8 @@ class OrderChooser {
     if (options_.ordering == Ordering::cluster) return by_clusters(find_clusters());
     if (options_.block_size > 1)
       return by_clusters(equal_groups(first_integers<Ordinal>(rows), options_.block_size));
-    if constexpr (is_host_space<Space>) {
-      if (options_.ordering == Ordering::automatic && !options_.colors && !options_.coloring && rows > 0) {
-        if (auto tiled = try_tiles()) return std::move(*tiled);
-      }
+    if (options_.ordering == Ordering::automatic && !options_.colors && !options_.coloring && rows > 0) {
+      if (auto chosen = try_for_backend()) return std::move(*chosen);
     }
     const Groups<Ordinal> colors =
         options_.colors ? given_colors() : color<Memory>(call_, space_, swept_, options_.coloring);
@@ -158,6 +156,27 @@ class OrderChooser {
                                   [&](Index row) { return is_hub(row); });
   }
 
+  /// Nothing where multicolor is the choice.
+  std::optional<ChosenOrder<Ordinal>> try_for_backend() const {
+    if constexpr (is_host_space<Space>) {
+      return try_tiles();
+    } else {
+      const Groups<Ordinal> hubs = color_alone([&](Index row) { return is_hub(row); });
+      if (hubs.count() == 0) return std::nullopt;
+      Groups<Ordinal> colors = color_alone([&](Index row) { return !is_hub(row); });
+      colors.append(hubs);
+      return ChosenOrder<Ordinal>{colors, schedule_of(colors)};
+    }
+  }
+
+  /// First-fit colors of some rows, as if there were no others.
+  template <class IsChosen>
+  Groups<Ordinal> color_alone(const IsChosen& is_chosen) const {
+    const auto rows = cut_tiles<Ordinal>(swept_.num_rows, 1, [&](Index row) { return !is_chosen(row); });
+    if (rows.count() == 0) return rows;
+    return rows_by_color(rows, group_by(first_fit_colors<Ordinal>(contract(swept_, rows))));
+  }
+
   /// Hubs would join every tile to every other, so they come last. Nothing if few tiles could run at once.
   std::optional<ChosenOrder<Ordinal>> try_tiles() const {
     constexpr int height = slice_height<Space>;
@@ -165,18 +184,15 @@ class OrderChooser {
     if (swept_.num_rows < 4 * size) return std::nullopt;
     const auto tiles = cut_tiles<Ordinal>(swept_.num_rows, size, [&](Index row) { return is_hub(row); });
     const auto colors = group_by(first_fit_colors<Ordinal>(contract(swept_, tiles)));
-    if (tiles.count() < 3 * colors.count()) return std::nullopt;
+    if (tiles.count() < (swept_.num_rows < 65536 ? 3 : 6) * colors.count()) return std::nullopt;
     ChosenOrder<Ordinal> chosen{rows_by_color(tiles, colors)};
     chosen.schedule = schedule_tiles(space_, swept_, tiles, colors, chosen.by_color, height);
 
-    const auto hubs = cut_tiles<Ordinal>(swept_.num_rows, 1, [&](Index row) { return !is_hub(row); });
-    const auto last = rows_by_color(hubs, group_by(first_fit_colors<Ordinal>(contract(swept_, hubs))));
-    for (Index color = 0; color < last.count(); ++color) {
-      const auto first = last.members.begin() + last.offsets[color];
-      chosen.schedule.add_stage(first, first + last.size(color));
-      chosen.by_color.members.insert(chosen.by_color.members.end(), first, first + last.size(color));
-      chosen.by_color.close_group();
-    }
+    const Groups<Ordinal> hubs = color_alone([&](Index row) { return is_hub(row); });
+    chosen.by_color.append(hubs);
+    for (Index color = 0; color < hubs.count(); ++color)
+      chosen.schedule.add_stage(hubs.members.begin() + hubs.offsets[color],
+                                hubs.members.begin() + hubs.offsets[color + 1]);
     for (Index tile = 0; tile < tiles.count(); ++tile) {
       if (has_long_row(tiles, tile)) return by_levels(chosen.by_color);
     }

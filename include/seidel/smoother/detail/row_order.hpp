@@ -52,7 +52,8 @@ void color_hubs(const Space& space, const typename Split::Csr& A, RowOrder<Split
     rows.color_offsets.push_back(begin + colors.offsets[color]);
 }
 
-/// Only the automatic order may put hubs last; a named one is the same on every backend.
+/// Only the automatic order may put hubs last; a named one is the same on every backend. Whether this gives
+/// up can depend on timing, so OrderChooser must find the same order.
 template <class Split>
 std::optional<RowOrder<Split>> try_order_on_device(const typename Split::execution_space& space,
                                                    const typename Split::Csr& A, Ordering ordering,
@@ -63,7 +64,7 @@ std::optional<RowOrder<Split>> try_order_on_device(const typename Split::executi
       A.row_map, may_move_hubs ? automatic_long_row_threshold(A.num_rows, length(A.entries)) : 256};
   const bool has_hubs = find_first(space, "seidel::find_hub", A.num_rows, is_hub) < A.num_rows;
   if (has_hubs && !may_move_hubs) return std::nullopt;
-  const auto colors = try_first_fit_on_device(space, A, is_hub);
+  const auto colors = try_first_fit_on_device(space, A, is_hub, has_hubs);
   if (!colors) return std::nullopt;
   RowOrder<Split> rows;
   rows.reported = rows.by_position = sort_by_color<Ordinal>(space, *colors, rows.color_offsets);
