@@ -1,4 +1,4 @@
-foreach(example smooth_and_solve choose_a_smoother own_kernel reductions)
+foreach(example smooth_and_solve choose_a_smoother own_kernel power_iteration reductions)
   seidel_add_program(${example} ${example}.cpp)
   add_test(NAME example.${example} COMMAND ${example})
 endforeach()

@@ -1,4 +1,5 @@
 find_package(CLI11 REQUIRED)
+find_package(nlohmann_json REQUIRED)
 find_package(benchmark QUIET)
 
 # Not part of seidel_programs: Kokkos Kernels' Gauss-Seidel takes nvcc minutes. The tests run the benchmarks' own
@@ -16,9 +17,20 @@ endfunction()
 seidel_add_benchmark(seidel_perf_reduce cublas reduce.cpp reduction_peers.cpp)
 add_test(NAME perf.reduce_checks_its_results COMMAND seidel_perf_reduce --sizes 20000 --matrices circuit:100)
 
+seidel_add_benchmark(seidel_perf_program cudart program.cpp)
+target_link_libraries(seidel_perf_program PRIVATE seidel_prebuilt)
+add_test(NAME perf.program_checks_its_results COMMAND seidel_perf_program poisson:12 --instructions 1000)
+
+add_library(seidel_peers OBJECT kokkos_kernels_peers.cpp)
+seidel_configure_target(seidel_peers)
+target_link_libraries(seidel_peers PRIVATE ${seidel_kokkos_kernels})
+
+seidel_add_benchmark(seidel_hpcg cusparse hpcg/main.cpp)
+target_link_libraries(seidel_hpcg PRIVATE seidel_peers seidel_prebuilt nlohmann_json::nlohmann_json)
+
 if(benchmark_FOUND)
-  seidel_add_benchmark(seidel_perf_sweep cusparse sweep.cpp kokkos_kernels_peers.cpp)
-  target_link_libraries(seidel_perf_sweep PRIVATE seidel_prebuilt benchmark::benchmark)
+  seidel_add_benchmark(seidel_perf_sweep cusparse sweep.cpp)
+  target_link_libraries(seidel_perf_sweep PRIVATE seidel_peers seidel_prebuilt benchmark::benchmark)
   add_test(NAME perf.sweep_checks_its_results
            COMMAND seidel_perf_sweep hpcg:8 weighted:mesh:8 shuffled:circuit:40 tridiagonal:100 --benchmark_out=sweep.json)
 else()

@@ -6,9 +6,9 @@
 #include "guards.hpp"
 #include "kokkos_kernels_peers.hpp"
 #include "peak_memory.hpp"
-#include "plain_cg.hpp"
 #include "prebuilt/smoothers.hpp"
 #include "sequential.hpp"
+#include "textbook_cg.hpp"
 #ifdef KOKKOS_ENABLE_CUDA
 #include "triangular_solves.hpp"
 #endif
@@ -128,8 +128,8 @@ class Workload {
     const double setup =
         median_of_three([&] { precondition = nullptr; },
                         [&] { precondition = peer.set_up(A_.row_map, A_.entries, A_.values); });
-    Figures figures =
-        solve(precondition, [&] { return plain_cg(x_, multiply_, b_, precondition, 1e-8, max_iterations); });
+    Figures figures = solve(
+        precondition, [&] { return textbook_cg(x_, multiply_, b_, precondition, 1e-8, max_iterations); });
     figures.setup = setup;
     return figures;
   }

@@ -37,6 +37,9 @@ add_executable(
   smoother/sweep_test.cpp
   smoother/types_test.cpp
   smoother/wavefront_test.cpp
+  program/compiler_test.cpp
+  program/executor_test.cpp
+  program/random_programs_test.cpp
   solver/eisenstat_test.cpp
   solver/solver_test.cpp
   io/corpus_test.cpp
@@ -46,9 +49,9 @@ seidel_configure_target(seidel_unit_tests)
 target_link_libraries(seidel_unit_tests PRIVATE seidel_test_common)
 if(SEIDEL_BUILD_PROGRAMS)
   find_package(nlohmann_json REQUIRED)
-  target_sources(seidel_unit_tests PRIVATE programs/seidel_solve_test.cpp)
+  target_sources(seidel_unit_tests PRIVATE executables/seidel_hpcg_test.cpp executables/seidel_solve_test.cpp)
   target_link_libraries(seidel_unit_tests PRIVATE nlohmann_json::nlohmann_json)
-  add_dependencies(seidel_unit_tests seidel_solve)
+  add_dependencies(seidel_unit_tests seidel_hpcg seidel_solve)
 endif()
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_BUILD_TYPE STREQUAL "Release")
   # Halves the build. The smoothers come from seidel_prebuilt, and the benchmarks check the rest fully optimized.

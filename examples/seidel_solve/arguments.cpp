@@ -45,6 +45,7 @@ void declare_options(CLI::App& app, Arguments& to) {
   app.add_option("--max-iterations", to.max_iterations, "For the solver")->capture_default_str();
   file("--write-x", to.write_x, "Write the solution as a Matrix Market array");
   file("--write-order", to.write_order, "Write the rows in the forward sweep's order, 1-based");
+  file("--write-graph", to.write_graph, "Write the dataflow graph of CG's iteration, for Graphviz");
   app.add_flag("--explain", to.explain, "Show each kernel's launch and the reason for it");
   app.add_flag("--json", to.json, "Print the summary as JSON");
   app.footer(
@@ -82,6 +83,9 @@ void check(const CLI::App& app, const Arguments& given) {
   }
   for (const std::string& other : {given.matrix, given.rhs, given.x0, given.write_x}) {
     require(!same_file(given.write_order, other), "--write-order would overwrite another of the files");
+  }
+  for (const std::string& other : {given.matrix, given.rhs, given.x0, given.write_x, given.write_order}) {
+    require(!same_file(given.write_graph, other), "--write-graph would overwrite another of the files");
   }
 }
 

@@ -20,6 +20,7 @@ struct Arguments {
   int max_iterations = 10000;
   std::string write_x;
   std::string write_order;
+  std::string write_graph;
   bool explain = false;
   bool json = false;
   std::vector<std::string> settings;

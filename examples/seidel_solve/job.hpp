@@ -18,11 +18,14 @@ class Job {
   Report run(Inputs inputs) {
     load(std::move(inputs));
     set_up();
+    const bool tries_cg = begins_with_cg();
+    if (!arguments_.write_graph.empty() && !tries_cg)
+      throw seidel::Error("--write-graph: only CG's iteration is a program, and this run does not use CG");
     if (!arguments_.write_order.empty()) write_order();
     if (arguments_.solver == "none") {
       only_sweep();
     } else {
-      solve();
+      solve(tries_cg);
     }
     if (!arguments_.write_x.empty()) {
       progress_.now("writing " + arguments_.write_x);
@@ -132,15 +135,24 @@ class Job {
       text << solver << " iteration " << iteration << ", residual about " << std::setprecision(2) << estimate;
       progress_.now(text.str());
     };
+    if (solver == "cg" && !arguments_.write_graph.empty()) {
+      options.show_program = [&](const std::string& /*listing*/, const std::string& graph) {
+        seidel::detail::OutputFile file(arguments_.write_graph);
+        file.write(graph);
+        file.commit();
+      };
+    }
     return solver == "cg" ? seidel::cg(space_, x_, A_, b_, smoother_, options)
                           : seidel::gmres(space_, x_, A_, b_, smoother_, options);
   }
 
-  void solve() {
+  bool begins_with_cg() const {
+    if (arguments_.solver != "auto") return arguments_.solver == "cg";
+    return smoother_.is_symmetric() && arguments_.omega < 2 && (is_model_ || may_be_positive_definite(A_));
+  }
+
+  void solve(bool tries_cg) {
     const bool chooses = arguments_.solver == "auto";
-    const bool tries_cg =
-        arguments_.solver == "cg" || (chooses && smoother_.is_symmetric() && arguments_.omega < 2 &&
-                                      (is_model_ || may_be_positive_definite(A_)));
     const Kokkos::Timer timer;
     seidel::SolveResult result = solve_with(tries_cg ? "cg" : "gmres", arguments_.max_iterations);
     if (chooses && tries_cg && result.status == seidel::SolveStatus::breakdown) {

@@ -5,6 +5,7 @@
 #include <seidel/io/matrix_market_writer.hpp>
 #include <seidel/io/model_problems.hpp>
 #include <seidel/launch/launch.hpp>
+#include <seidel/program/program.hpp>
 #include <seidel/reduce/exact.hpp>
 #include <seidel/reduce/inner_products.hpp>
 #include <seidel/reduce/reduce.hpp>

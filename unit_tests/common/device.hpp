@@ -114,7 +114,7 @@ Matrix to_matrix(const Csr& csr) {
 /// Column j of a multivector.
 template <class View>
 Numbers get_column(const View& view, int j) {
-  const Vector<typename View::value_type> column("test::column", view.extent(0));
+  const Vector<typename View::non_const_value_type> column("test::column", view.extent(0));
   Kokkos::deep_copy(column, Kokkos::subview(view, Kokkos::ALL, j));
   return to_numbers(column);
 }

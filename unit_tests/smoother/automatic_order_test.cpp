@@ -1,7 +1,7 @@
 // Matrices large enough for the automatic order to differ from multicolor: tiles on a CPU, and hubs last.
 #include <seidel/io/model_problems.hpp>
 #include <seidel/solver/cg.hpp>
-#include "common/recipes.hpp"
+#include "common/errors.hpp"
 #include "oracle.hpp"
 
 namespace automatic_order_test {
@@ -81,6 +81,27 @@ TEST(AutomaticOrder, IsTheSameWhetherTheDeviceOrTheHostFindsIt) {
   const Smoother smoother(space, A);
   EXPECT_EQ(download(smoother.order()), chosen.by_color.members);
   EXPECT_EQ(smoother.color_offsets(), chosen.by_color.offsets);
+}
+
+TEST(ColorOrder, DescendingTakesTheSameColorsFromLastToFirst) {
+  Random random(74);
+  const Matrix A = model("mesh:24");
+  for (const auto ordering :
+       {seidel::Ordering::automatic, seidel::Ordering::multicolor, seidel::Ordering::cluster}) {
+    Smoother::Options options{ordering};
+    const Smoother ascending(Space(), to_csr(A), options);
+    options.color_order = seidel::ColorOrder::descending;
+    const Smoother descending(Space(), to_csr(A), options);
+    const auto order = download(ascending.order());
+    const auto offsets = ascending.color_offsets();
+    std::vector<int> expected;
+    for (auto c = ascending.num_colors(); c > 0; --c)
+      expected.insert(expected.end(), order.begin() + offsets[c - 1], order.begin() + offsets[c]);
+    EXPECT_EQ(download(descending.order()), expected);
+    expect_sweep(random, descending, A);
+    options.ordering = seidel::Ordering::natural;
+    EXPECT_TRUE(refuses([&] { Smoother(Space(), to_csr(A), options); }, {"color_order"}));
+  }
 }
 
 TEST(AutomaticOrder, SkipsRowsAndSweepsASubset) {

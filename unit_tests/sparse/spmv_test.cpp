@@ -57,6 +57,17 @@ TEST(Spmv, TakesMultivectors) {
   EXPECT_EQ(get_column(y, 1), Numbers({-1, -5}));
 }
 
+TEST(Spmv, GivesEachColumnOfABatchItsOwnProduct) {
+  Random random(75);
+  const Matrix A = with_row_lengths(random, {3, 0, 5000, 17, 600});
+  for (const int width : {3, 5, 8}) {
+    const Kokkos::View<double**, Space> x("x", A.num_cols, width), y("y", A.num_rows(), width);
+    for (int j = 0; j < width; ++j) set_column(x, j, random_numbers(random, A.num_cols));
+    seidel::spmv(Space(), y, to_csr(A), x);
+    for (int j = 0; j < width; ++j) EXPECT_EQ(get_column(y, j), multiply(A, get_column(x, j)));
+  }
+}
+
 TEST(Spmv, RefusesWrongSizesAndAliasing) {
   const auto A = to_csr(tridiagonal(3, 1, 2, 1));
   const auto three = to_vector({1, 2, 3});

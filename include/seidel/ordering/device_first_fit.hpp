@@ -218,6 +218,15 @@ std::optional<Array<SmallColor, Memory>> try_first_fit_on_device(const Space& sp
   return colors;
 }
 
+/// Those below `count`.
+template <class Space, class Memory>
+void reverse_colors(const Space& space, const Array<SmallColor, Memory>& colors, int count) {
+  for_each(
+      space, "seidel::first_fit::reverse", length(colors), KOKKOS_LAMBDA(Index row) {
+        if (colors(row) < count) colors(row) = static_cast<SmallColor>(count - 1 - colors(row));
+      });
+}
+
 /// The rows by color, and within a color by number. `offsets` gets where each color begins, and the last
 /// ends.
 template <class Ordinal, class Space, class Memory>

@@ -18,6 +18,18 @@ struct Groups {
   Index size(Index group) const { return offsets[group + 1] - offsets[group]; }
   void close_group() { offsets.push_back(static_cast<Index>(members.size())); }
 
+  /// The groups from last to first, each as it is.
+  Groups reversed() const {
+    Groups turned;
+    turned.members.reserve(members.size());
+    for (Index group = count() - 1; group >= 0; --group) {
+      turned.members.insert(turned.members.end(), members.begin() + offsets[group],
+                            members.begin() + offsets[group + 1]);
+      turned.close_group();
+    }
+    return turned;
+  }
+
   void append(const Groups& more) {
     const Index before = offsets.back();
     members.insert(members.end(), more.members.begin(), more.members.end());

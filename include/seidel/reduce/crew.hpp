@@ -104,9 +104,8 @@ constexpr std::size_t crew_scratch_bytes(std::size_t bytes) {
 /// A job has `operator()(crew, league_rank)`, and says how much scratch a team needs in `scratch_size`.
 template <class Space, class Job>
 struct CrewKernel {
-  static constexpr std::size_t units = scratch_units(Job::scratch_size);
-
   Job job;
+  std::size_t units;  // of scratch
 
   KOKKOS_FUNCTION void operator()(const launch::Team<Space>& team, launch::Scratch scratch) const {
     if constexpr (is_host_space<Space>) {
@@ -122,16 +121,18 @@ struct CrewKernel {
   KOKKOS_FUNCTION void run_alone(Index league_rank) const { job(OneThread<Space>{}, league_rank); }
 };
 
-/// `work` is 0 if not known.
+/// `work` is 0 if not known. A team gets `least_scratch` bytes, if that is more than the job always needs.
 template <class Space, class Job>
-void launch_crews(const Space& space, const std::string& label, Index crews, Index work, const Job& job) {
+void launch_crews(const Space& space, const std::string& label, Index crews, Index work, const Job& job,
+                  std::size_t least_scratch = 0) {
+  const std::size_t scratch = larger(std::size_t{Job::scratch_size}, least_scratch);
   using Kernel = CrewKernel<Space, Job>;
   launch::Request request;
   request.league_size = crews;
   request.work = work;
   request.tuned_team_size = reducing_team_size<Space>;
-  request.scratch_per_team = crew_scratch_bytes(Job::scratch_size);
-  const Kernel kernel{job};
+  request.scratch_per_team = crew_scratch_bytes(scratch);
+  const Kernel kernel{job, scratch_units(scratch)};
   plan_and_run(space, label, request, LoneForLaunch<Space, Kernel>{{kernel}});
 }
 

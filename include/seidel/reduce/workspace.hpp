@@ -5,16 +5,41 @@
 #include <cstddef>
 #include <cstdint>
 #include <list>
+#include <memory>
 #include <mutex>
 #include <seidel/launch/scratch.hpp>
 #include <seidel/support/arrays.hpp>
 #include <thread>
 #include <tuple>
+#include <vector>
 
 namespace seidel::detail {
 
 // One for all memory spaces, since it also guards Kokkos' list of finalize hooks.
 inline std::mutex workspace_mutex;
+
+/// While this lives, the list shares in each buffer that the thread borrows. So a recording of launches keeps
+/// their buffers, although the pool may drop them.
+class KeepWorkspaces {
+ public:
+  using List = std::vector<std::shared_ptr<const void>>;
+
+  explicit KeepWorkspaces(List& list) { current() = &list; }
+  ~KeepWorkspaces() { current() = nullptr; }
+  KeepWorkspaces(const KeepWorkspaces&) = delete;
+  KeepWorkspaces& operator=(const KeepWorkspaces&) = delete;
+
+  template <class View>
+  static void offer(const View& buffer) {
+    if (current() != nullptr) current()->push_back(std::make_shared<View>(buffer));
+  }
+
+ private:
+  static List*& current() {
+    thread_local List* list = nullptr;
+    return list;
+  }
+};
 
 /// A borrower of zeros must leave zeros.
 enum class Contents { any, zeros };
@@ -30,10 +55,13 @@ class WorkspaceBytes {
   WorkspaceBytes(const Space& space, Index bytes, Contents contents) {
     const Index size = ceil_power_of_two(std::max(bytes, smallest));
     const Key key{std::this_thread::get_id(), device_id(space), queue_id(space), size, contents};
-    if (borrow(key)) return;
-    reserve_scratch(space, 8);
-    held_.push_back({key, Bytes(Kokkos::view_alloc(Kokkos::WithoutInitializing, "seidel::workspace"), size)});
-    if (contents == Contents::zeros) Kokkos::deep_copy(space, held_.front().bytes, 0);
+    if (!borrow(key)) {
+      reserve_scratch(space, 8);
+      held_.push_back(
+          {key, Bytes(Kokkos::view_alloc(Kokkos::WithoutInitializing, "seidel::workspace"), size)});
+      if (contents == Contents::zeros) Kokkos::deep_copy(space, held_.front().bytes, 0);
+    }
+    KeepWorkspaces::offer(held_.front().bytes);
   }
 
   ~WorkspaceBytes() {

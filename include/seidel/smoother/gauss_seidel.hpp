@@ -51,11 +51,14 @@ class GaussSeidelMethod : public PointMethod<Split> {
                   to_device<Memory>(space, "seidel::GaussSeidel::strand_begin", schedule.strand_begin),
                   to_device<Memory>(space, "seidel::GaussSeidel::is_step", schedule.is_step)};
     }
+    for (const Stage& stage : stages_) {
+      if (stage.pace == Pace::wavefront) this->mailboxes = larger(this->mailboxes, stage.end - stage.begin);
+    }
     if (schedule.has(Pace::wavefront))
       drawn_ = allocate<Index, Memory>(space, "seidel::GaussSeidel::drawn", 1);
   }
 
-  int num_vectors() const { return length(drawn_) > 0 ? 3 : 2; }
+  int num_vectors() const { return 2; }
   std::size_t bytes() const {
     return PointMethod<Split>::bytes() +
            bytes_of(strands_.step_begin, strands_.strand_begin, strands_.is_step, drawn_);

@@ -25,6 +25,9 @@ enum class Ordering {
   cluster      ///< clusters of neighboring rows by color, and the rows of each by number
 };
 
+/// In which a forward sweep takes the colors. A symmetric sweep ends on the color that it began with.
+enum class ColorOrder { ascending, descending };
+
 /// What to do with a row whose diagonal is missing, zero, or too small to invert.
 enum class ZeroDiagonal {
   error,
@@ -72,7 +75,7 @@ struct GaussSeidelOptions {
   /// Rows with more entries than this go to team kernels. 0 chooses it from the matrix.
   std::int64_t long_row_threshold = 0;
 
-  /// A color for each row, swept in ascending order. No two coupled rows may share one.
+  /// A color for each row, swept in `color_order`. No two coupled rows may share one.
   std::optional<Kokkos::View<const Ordinal*, typename Device::memory_space>> colors;
 
   /// Replaces 1 / a_ii in the row update. The fixed point remains A x = b.
@@ -96,6 +99,8 @@ struct GaussSeidelOptions {
 
   /// Replace first-fit coloring, and breadth-first clustering.
   Labeling<Ordinal, Device> coloring, clustering;
+
+  ColorOrder color_order = ColorOrder::ascending;
 };
 
 }  // namespace seidel

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <seidel/solver/eisenstat.hpp>
+#include <seidel/solver/plain_cg.hpp>
 #include <seidel/solver/refine.hpp>
 
 namespace seidel {
@@ -23,44 +24,6 @@ inline constexpr bool may_have_triangles<AnySmoother<Types...>> = true;
 template <class Preconditioner>
 using IsSymmetricCall = decltype(std::declval<const Preconditioner&>().is_symmetric());
 
-template <class Sys>
-class CgCycle {
- public:
-  using Real = typename Sys::Real;
-  using Vector = typename Sys::Vector;
-
-  explicit CgCycle(const Sys& system)
-      : system_(system), p_(system.new_vector("seidel::cg::p")), z_(system.new_vector("seidel::cg::z")) {}
-
-  CycleResult operator()(const Vector& e, const Vector& r, const Cycle& cycle) const {
-    const auto& space = system_.space;
-    const Vector& Ap = z_;  // z is dead once p has been formed
-    set_zero(space, e);
-    set_zero(space, p_);
-    Real previous_rho = 0;
-    while (true) {
-      system_.precondition(z_, r);
-      const Real rho = real_part(seidel::dot(space, r, z_));
-      if (const auto end = check_rho(rho)) return *end;
-      add_scaled(space, p_, z_, previous_rho > 0 ? rho / previous_rho : 0, p_);
-      previous_rho = rho;
-
-      seidel::spmv(space, Ap, system_.A, p_);
-      const Real curvature = real_part(seidel::dot(space, p_, Ap));
-      if (const auto end = check_curvature(curvature)) return *end;
-      const Real alpha = rho / curvature;
-      const auto [estimate] =
-          seidel::reduce(space, op::axpy(e, alpha, p_), op::axpy(r, -alpha, Ap), op::norm2(r));
-      if (const auto end = check_growth<Real>(estimate)) return *end;
-      if (const auto end = cycle.step(estimate)) return *end;
-    }
-  }
-
- private:
-  const Sys& system_;
-  Vector p_, z_;
-};
-
 }  // namespace detail
 
 /// Preconditioned conjugate gradients, for Hermitian positive definite A. x holds the initial guess,
@@ -82,13 +45,18 @@ SolveResult cg(const Space& space, const X& x, const Matrix& matrix, const B& b,
     }
   }
   const detail::System<Space, detail::csr_t<Matrix>, Preconditioner> system{space, A, preconditioner};
+  const auto solve = [&](auto&& cycle) {
+    if (options.show_program) options.show_program(cycle.program.listing(), cycle.program.graphviz());
+    return detail::refine(call, system, x, b, options, std::ref(cycle));
+  };
   if constexpr (detail::may_have_triangles<Preconditioner>) {
-    if (const auto triangles = triangles_of(preconditioner, print)) {
-      const detail::EisenstatCycle cycle(space, *triangles);
-      if (cycle.prepare()) return detail::refine(call, system, x, b, options, cycle);
-    }
+    const auto triangles = triangles_of(preconditioner, print);
+    const auto K = triangles ? detail::middle_factor(space, *triangles) : std::nullopt;
+    if (K) return solve(detail::EisenstatCycle(space, *triangles, *K));
+    if (preconditioner.num_rows() == A.num_rows && preconditioner.num_cols() == A.num_rows)
+      return solve(detail::CgCycle<decltype(system), true>(system));
   }
-  return detail::refine(call, system, x, b, options, detail::CgCycle(system));
+  return solve(detail::CgCycle<decltype(system), false>(system));
 }
 
 }  // namespace seidel

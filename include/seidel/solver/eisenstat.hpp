@@ -6,155 +6,144 @@
 #pragma once
 
 #include <cmath>
-#include <seidel/smoother/detail/triangles.hpp>
-#include <seidel/smoother/detail/workspace.hpp>
+#include <seidel/program/program.hpp>
 #include <seidel/solver/cg_checks.hpp>
+#include <seidel/solver/vector_updates.hpp>
 
 namespace seidel::detail {
+
+/// The solves write all of a work vector's `slots`, and need its zero slot kept, so their results are
+/// variables.
+inline Step eisenstat_step(Index rows, Index slots) {
+  Step step;
+  OperatorTraits traits;
+  traits.replayable = true;
+  const Operator solve_lower = step.function("(E + L)^-1", slots, rows, traits);
+  const Operator solve_upper = step.function("(E + U)^-1", slots, rows, traits);
+  const Expression K = step.vector("K", rows), e = step.vector("e", rows), r = step.vector("r", rows),
+                   p = step.vector("p", rows);
+  const Expression rho = step.scalar("rho"), beta = step.scalar("beta");
+
+  const Expression direction = K * r + beta * p;
+  const Expression t = slice(solve_upper(direction), 0, rows);
+  const Expression w = direction - K * t;
+  const Expression curvature = real(dot(t, direction + w));
+  const Expression alpha = if_positive(curvature, rho / curvature);
+  const Expression new_r = r - alpha * (t + slice(solve_lower(w), 0, rows));
+  const Expression new_rho = real(dot(new_r, K * new_r));
+
+  step.assign(step.vector("t", slots), solve_upper(direction));
+  step.assign(step.vector("s", slots), solve_lower(w));
+  step.assign(p, direction);
+  step.assign(e, e + alpha * t);
+  step.assign(r, new_r);
+  step.assign(rho, new_rho);
+  step.assign(beta, new_rho / rho);
+  step.assign(step.scalar("curvature"), curvature);
+  return step;
+}
+
+/// Empty if K is not positive, as with a skipped row or an omega of 2, or so large that A would be lost in
+/// the difference of the factors.
+template <class Space, class Split, class Scalar = typename Split::scalar_type,
+          class Memory = typename Split::memory_space>
+std::optional<Array<Scalar, Memory>> middle_factor(const Space& space, const Triangles<Split>& triangles) {
+  const auto K = allocate<Scalar, Memory>(space, "seidel::cg::K", triangles.split.num_rows);
+  const auto diagonal = triangles.diagonal;
+  const Scalar omega = triangles.omega;
+  const auto is_unfit = KOKKOS_LAMBDA(Index p) {
+    const Scalar weight = omega * diagonal.inverses(p);
+    const real_t<Scalar> k =
+        weight == Scalar(0) ? 0 : 2 * real_part(reciprocal(weight)) - real_part(diagonal.values(p));
+    K(p) = k;
+    return !is_finite(k) || k <= 0 || k > 100 * magnitude(diagonal.values(p));
+  };
+  if (find_first(space, "seidel::cg::K", length(K), is_unfit) < length(K)) return std::nullopt;
+  return K;
+}
 
 template <class Split>
 class EisenstatCycle {
  public:
   using Scalar = typename Split::scalar_type;
-  using Real = real_t<Scalar>;
   using Space = typename Split::execution_space;
   using Memory = typename Split::memory_space;
+  using Iteration = Program<Scalar, Kokkos::Device<Space, Memory>>;
 
-  EisenstatCycle(const Space& space, const Triangles<Split>& triangles)
-      : space_(space),
+  EisenstatCycle(const Space& space, const Triangles<Split>& triangles, const Array<Scalar, Memory>& K)
+      : program(space, eisenstat_step(length(K), triangles.split.slots())),
+        space_(space),
         triangles_(triangles),
-        rows_(triangles.split.num_rows),
-        middle_(allocate<Real, Memory>(space, "seidel::cg::K", rows_)),
-        work_(allocate_workspace<Pack<Scalar, 1>, Memory>(space, 5, triangles.split.slots())) {}
-
-  /// Computes K. False if it is not positive, as with a skipped row or an omega of 2, or so large that A
-  /// would be lost in the difference of the factors.
-  bool prepare() const {
-    const auto K = middle_;
-    const auto diagonal = triangles_.diagonal;
-    const Scalar omega = triangles_.omega;
-    return rows_ == find_first(
-                        space_, "seidel::cg::prepare", rows_, KOKKOS_LAMBDA(Index i) {
-                          const Scalar weight = omega * diagonal.inverses(i);
-                          K(i) = weight == Scalar(0)
-                                     ? 0
-                                     : real_part(Real(2) * reciprocal(weight) - diagonal.values(i));
-                          return !is_finite(K(i)) || K(i) <= 0 || K(i) > 100 * magnitude(diagonal.values(i));
-                        });
+        K_(K),
+        work_(allocate_workspace<Pack<Scalar, 1>, Memory>(space, 5, triangles.split.slots())) {
+    program.bind("K", K);
+    program.bind("e", rows_of(e));
+    program.bind("r", rows_of(r));
+    program.bind("p", rows_of(p));
+    program.bind("t", as_scalars(work_[t], length(work_[t])));
+    program.bind("s", as_scalars(work_[s], length(work_[s])));
+    for (const Side side : {lower, upper}) {
+      program.bind(side == lower ? "(E + L)^-1" : "(E + U)^-1",
+                   [&triangles, side](const Space& on, const typename Iteration::Output& y,
+                                      const typename Iteration::Input& b) {
+                     triangles.solve(on, side, as_packs(y), as_packs(b));
+                   });
+    }
   }
 
+  Iteration program;
+
   template <class Vector>
-  CycleResult operator()(const Vector& solution, const Vector& residual, const Cycle& cycle) const {
+  CycleResult operator()(const Vector& solution, const Vector& residual, const Cycle& cycle) {
     const auto& position = triangles_.split.position;
     gather(space_, position, work_[r], columns_of<const Scalar, Space>(residual));
     triangles_.solve(space_, lower, work_[r], work_[r]);
-    const CycleResult end = iterate(cycle);
+    set_zero(space_, rows_of(e));
+    multiply_entries(space_, rows_of(p), K_, rows_of(r));
+    const CycleResult end = iterate(real_part(seidel::dot(space_, rows_of(r), rows_of(p))), cycle);
     scatter(space_, position, work_[e], columns_of<Scalar, Space>(solution));
     return end;
   }
 
-  // What follows is public only because nvcc allows no lambda in a private function.
+ private:
+  enum Name { e, r, p, t, s };
+
+  Array<Scalar, Memory> rows_of(Name name) const { return as_scalars(work_[name], length(K_)); }
+
+  /// A solve only reads its right-hand side.
+  template <class Column>
+  static typename Triangles<Split>::Vector as_packs(const Column& column) {
+    return typename Triangles<Split>::Vector(
+        reinterpret_cast<Pack<Scalar, 1>*>(const_cast<Scalar*>(column.data())), column.extent(0));
+  }
 
   /// The recurrence gives the residual in the sweep's norm. The Euclidean one costs a triangle, so it is
   /// predicted from their last ratio, and measured at powers of two and as it nears the target.
-  CycleResult iterate(const Cycle& cycle) const {
-    Real rho = start();
-    double ratio = 1 / std::sqrt(static_cast<double>(rho));
-    const auto next_check_after = [&](double norm) {
-      return cycle.target * std::pow(norm / cycle.target, 0.25);
-    };
-    double next_check = next_check_after(1);
-    Real beta = 0;
+  CycleResult iterate(double rho, const Cycle& cycle) {
+    program.set("rho", static_cast<real_t<Scalar>>(rho));
+    program.set("beta", 0);
+    double ratio = 0, next_check = 0;
     for (Index iteration = 1;; ++iteration) {
       if (const auto end = check_rho(rho)) return *end;
-      turn(beta);
-      triangles_.solve(space_, upper, work_[t], work_[p]);
-      const Real curvature = form_w();
-      if (const auto end = check_curvature(curvature)) return *end;
-      triangles_.solve(space_, lower, work_[w], work_[w]);
-      const Real previous_rho = std::exchange(rho, advance(rho / curvature));
-      beta = rho / previous_rho;
+      program.run(space_);
+      if (const auto end = check_curvature(real_part(program.get(space_, "curvature")))) return *end;
+      rho = real_part(program.get(space_, "rho"));
 
-      double estimate = ratio * std::sqrt(static_cast<double>(rho));
+      double estimate = ratio * std::sqrt(rho);
       if (estimate <= next_check || iteration == ceil_power_of_two(iteration)) {
-        estimate = measure_residual();
-        ratio = estimate / std::sqrt(static_cast<double>(rho));
-        next_check = next_check_after(estimate);
+        triangles_.multiply(space_, lower, work_[s], work_[r]);
+        estimate = seidel::norm2(space_, rows_of(s));
+        ratio = estimate / std::sqrt(rho);
+        next_check = cycle.target * std::pow(estimate / cycle.target, 0.25);
       }
-      if (const auto end = check_growth<Real>(estimate)) return *end;
+      if (const auto end = check_growth<real_t<Scalar>>(estimate)) return *end;
       if (const auto end = cycle.step(estimate)) return *end;
     }
   }
 
-  struct Entries {
-    const Real* K;
-    Scalar *e, *r, *p, *t, *w;
-  };
-
-  Real start() const {
-    const Entries v = entries();
-    return sum(
-        "seidel::cg::start", KOKKOS_LAMBDA(Index i) {
-          v.e[i] = v.p[i] = 0;
-          return real_part(conjugate(v.r[i]) * (v.K[i] * v.r[i]));
-        });
-  }
-
-  void turn(Real beta) const {
-    const Entries v = entries();
-    for_each(
-        space_, "seidel::cg::turn", rows_,
-        KOKKOS_LAMBDA(Index i) { v.p[i] = v.K[i] * v.r[i] + beta * v.p[i]; });
-  }
-
-  /// Returns the curvature.
-  Real form_w() const {
-    const Entries v = entries();
-    return sum(
-        "seidel::cg::curvature", KOKKOS_LAMBDA(Index i) {
-          const Scalar p_i = v.p[i], t_i = v.t[i], w_i = p_i - v.K[i] * t_i;
-          v.w[i] = w_i;
-          return real_part(conjugate(t_i) * (p_i + w_i));
-        });
-  }
-
-  /// Returns the new rho.
-  Real advance(Real alpha) const {
-    const Entries v = entries();
-    return sum(
-        "seidel::cg::advance", KOKKOS_LAMBDA(Index i) {
-          const Scalar e_i = v.e[i] + alpha * v.t[i], r_i = v.r[i] - alpha * (v.t[i] + v.w[i]);
-          const Real term = real_part(conjugate(r_i) * (v.K[i] * r_i));
-          v.e[i] = e_i;
-          v.r[i] = r_i;
-          return term;
-        });
-  }
-
- private:
-  enum Name { e, r, p, t, w };
-
-  Entries entries() const {
-    const auto data = [&](Name name) { return as_scalars(work_[name], rows_).data(); };
-    return {middle_.data(), data(e), data(r), data(p), data(t), data(w)};
-  }
-
-  /// Calls `term` once for each row.
-  template <class Term>
-  Real sum(const char* label, const Term& term) const {
-    return std::get<0>(
-        reduce_as(space_, label, make_reduction(Sum<Real>{}, UsersTerms<Real, Term, 1>{{rows_, 1}, term})));
-  }
-
-  Real measure_residual() const {
-    triangles_.multiply(space_, lower, work_[w], work_[r]);
-    return seidel::norm2(space_, as_scalars(work_[w], rows_));
-  }
-
   const Space& space_;
   const Triangles<Split>& triangles_;
-  Index rows_;
-  Array<Real, Memory> middle_;  // K
+  Array<Scalar, Memory> K_;
   WorkVectors<Pack<Scalar, 1>, Memory> work_;
 };
 

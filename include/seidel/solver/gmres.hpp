@@ -115,6 +115,8 @@ SolveResult gmres(const Space& space, const X& x, const Matrix& matrix, const B&
   const detail::Region region(call);
   const auto A = detail::accept_matrix<Space>(call, matrix);
   detail::check_solve_call(call, space, x, A, b, options);
+  if (options.show_program)
+    detail::fail(call, "show_program is an option of CG, whose iteration is a program");
   const detail::System<Space, detail::csr_t<Matrix>, Preconditioner> system{space, A, preconditioner};
   // A cycle can use no more vectors than there are iterations or dimensions.
   const auto restart = std::min<detail::Index>(

@@ -13,6 +13,9 @@ struct SolveOptions {
 
   /// Called after each iteration, with the method's own estimate of the relative residual.
   std::function<void(int iteration, double estimate)> monitor;
+
+  /// CG only. Called once, before the first iteration, with the program that runs each.
+  std::function<void(const std::string& listing, const std::string& graphviz)> show_program;
 };
 
 enum class SolveStatus { converged, max_iterations, stagnated, breakdown, diverged };

@@ -13,6 +13,12 @@ void add_scaled(const Space& space, const Z& z, const X& x, Factor alpha, const 
       space, "seidel::add_scaled", length(z), KOKKOS_LAMBDA(Index i) { z(i) = x(i) + alpha * y(i); });
 }
 
+template <class Space, class Z, class X, class Y>
+void multiply_entries(const Space& space, const Z& z, const X& x, const Y& y) {
+  for_each(
+      space, "seidel::multiply_entries", length(z), KOKKOS_LAMBDA(Index i) { z(i) = x(i) * y(i); });
+}
+
 /// z = x / divisor. z may be x.
 template <class Space, class Z, class X, class Real>
 void divide(const Space& space, const Z& z, const X& x, Real divisor) {

@@ -2,6 +2,7 @@
 
 #include <seidel/reduce/shares.hpp>
 #include <seidel/sparse/csr.hpp>
+#include <seidel/sparse/pack.hpp>
 #include <seidel/support/columns.hpp>
 
 namespace seidel {
@@ -22,10 +23,24 @@ struct StoreRow {
   KOKKOS_FUNCTION void operator()(Index row, const Scalar& product) const { y(row) = product; }
 };
 
+template <class Matrix, class Value>
+struct EntryTimesBatch {
+  EntryTimesX<Matrix> of;
+  KOKKOS_FUNCTION Value operator()(Index k) const {
+    return of.values(k) * Value::load(of.x, static_cast<Index>(of.entries(k)));
+  }
+};
+
+template <class Value>
+struct StoreBatchRow {
+  Columns<typename Value::scalar_type> y;
+  KOKKOS_FUNCTION void operator()(Index row, const Value& products) const { products.store(y, row); }
+};
+
 }  // namespace detail
 
-/// y = A x, column by column, with the same bits for every run and thread count. Never reads y, and
-/// does not wait. It checks sizes, but trusts the contents of A's row map and entries.
+/// y = A x, reading A once for every four columns, with the same bits for every run and thread count. Never
+/// reads y, and does not wait. It checks sizes, but trusts the contents of A's row map and entries.
 template <class Space, class Y, class Matrix, class X>
 void spmv(const Space& space, const Y& y, const Matrix& matrix, const X& x) {
   const char* const call = "seidel::spmv";
@@ -37,10 +52,21 @@ void spmv(const Space& space, const Y& y, const Matrix& matrix, const X& x) {
   detail::require_rows(call, "y", output, A.num_rows, "rows");
   detail::require_rows(call, "x", input, A.num_cols, "columns");
   detail::require_output_for(call, "y", output, "x", input);
-  for (detail::Index j = 0; j < input.count; ++j) {
-    detail::store_segments(space, call, A.row_map, detail::length(A.entries), detail::Sum<Scalar>{},
-                           detail::EntryTimesX<Csr>{A.entries, A.values, input.batch(j, 1)},
-                           detail::StoreRow<Scalar>{output.batch(j, 1)});
+  const auto multiply = [&](const auto& sum, const auto& term, const auto& store) {
+    detail::store_segments(space, call, A.row_map, detail::length(A.entries), sum, term, store);
+  };
+  detail::Index j = 0;
+  if constexpr (detail::rank_of<X> == 2) {
+    using Four = detail::Pack<Scalar, 4>;
+    for (; j + 1 < input.count; j += 4) {
+      multiply(detail::Sum<Four>{},
+               detail::EntryTimesBatch<Csr, Four>{{A.entries, A.values, input.batch(j, 4)}},
+               detail::StoreBatchRow<Four>{output.batch(j, 4)});
+    }
+  }
+  if (j < input.count) {
+    multiply(detail::Sum<Scalar>{}, detail::EntryTimesX<Csr>{A.entries, A.values, input.batch(j, 1)},
+             detail::StoreRow<Scalar>{output.batch(j, 1)});
   }
 }
 

@@ -14,6 +14,13 @@
 #define SEIDEL_UNROLL(count)
 #endif
 
+// For a host loop in which an iteration may overwrite what it reads, but nothing that another does.
+#if defined(__GNUC__) && !defined(__clang__) && !defined(__CUDACC__)
+#define SEIDEL_INDEPENDENT _Pragma("GCC ivdep")
+#else
+#define SEIDEL_INDEPENDENT
+#endif
+
 namespace seidel::detail {
 
 template <class Space>

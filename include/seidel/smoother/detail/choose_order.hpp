@@ -33,6 +33,8 @@ void check_order_options(const char* call, const Options& options, Index rows) {
   refuse(options.order && options.subset, "order already says which rows are swept; set it or subset");
   refuse((options.colors || options.coloring) && !is_colored,
          "colors and coloring cannot apply to the natural order or to the caller's");
+  refuse(options.color_order != ColorOrder::ascending && !is_colored,
+         "color_order cannot apply to the natural order or to the caller's");
   refuse(options.colors && options.coloring, "set colors or coloring, not both");
   refuse(options.colors && (is_cluster || options.block_size > 1),
          "colors are for single rows; color clusters and blocks with `coloring`");
@@ -134,8 +136,13 @@ class OrderChooser {
       if (auto chosen = try_for_backend()) return std::move(*chosen);
     }
     const Groups<Ordinal> colors =
-        options_.colors ? given_colors() : color<Memory>(call_, space_, swept_, options_.coloring);
+        in_order(options_.colors ? given_colors() : color<Memory>(call_, space_, swept_, options_.coloring));
     return {colors, schedule_of(colors)};
+  }
+
+  Groups<Ordinal> in_order(Groups<Ordinal> colors) const {
+    if (options_.color_order == ColorOrder::descending) return colors.reversed();
+    return colors;
   }
 
   Groups<Ordinal> given_colors() const {
@@ -163,7 +170,7 @@ class OrderChooser {
     } else {
       const Groups<Ordinal> hubs = color_alone([&](Index row) { return is_hub(row); });
       if (hubs.count() == 0) return std::nullopt;
-      Groups<Ordinal> colors = color_alone([&](Index row) { return !is_hub(row); });
+      Groups<Ordinal> colors = in_order(color_alone([&](Index row) { return !is_hub(row); }));
       colors.append(hubs);
       return ChosenOrder<Ordinal>{colors, schedule_of(colors)};
     }
@@ -183,7 +190,7 @@ class OrderChooser {
     const Index size = divide_up(tile_size_for(swept_.num_rows, typical_reach(swept_)), height) * height;
     if (swept_.num_rows < 4 * size) return std::nullopt;
     const auto tiles = cut_tiles<Ordinal>(swept_.num_rows, size, [&](Index row) { return is_hub(row); });
-    const auto colors = group_by(first_fit_colors<Ordinal>(contract(swept_, tiles)));
+    const auto colors = in_order(group_by(first_fit_colors<Ordinal>(contract(swept_, tiles))));
     if (tiles.count() < (swept_.num_rows < 65536 ? 3 : 6) * colors.count()) return std::nullopt;
     ChosenOrder<Ordinal> chosen{rows_by_color(tiles, colors)};
     chosen.schedule = schedule_tiles(space_, swept_, tiles, colors, chosen.by_color, height);
@@ -202,7 +209,7 @@ class OrderChooser {
   /// A long row's pieces need a launch after the rows that it reads, so it cannot lie inside a strand.
   ChosenOrder<Ordinal> by_clusters(const Groups<Ordinal>& clusters) const {
     const Groups<Ordinal> colors =
-        color<Memory>(call_, space_, contract(swept_, clusters), options_.coloring);
+        in_order(color<Memory>(call_, space_, contract(swept_, clusters), options_.coloring));
     for (Index c = 0; c < clusters.count(); ++c) {
       if (clusters.size(c) > 1 && has_long_row(clusters, c))
         return by_levels(rows_by_color(clusters, colors));

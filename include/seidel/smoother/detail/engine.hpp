@@ -1,11 +1,14 @@
 // A method behind an interface that knows neither it nor the caller's View types.
 #pragma once
 
+#include <atomic>
 #include <memory>
 #include <seidel/smoother/detail/method.hpp>
 #include <seidel/sparse/fingerprint.hpp>
 
 namespace seidel::detail {
+
+inline std::atomic<std::uint64_t> last_edition{0};
 
 template <class Split>
 class Engine {
@@ -18,6 +21,9 @@ class Engine {
   virtual ~Engine() = default;
 
   virtual const Method<Split>& method() const = 0;
+  virtual Index num_entries() const = 0;
+  /// No other engine, and no other values of this one, have the same.
+  virtual std::uint64_t edition() const = 0;
   virtual bool is_symmetric() const = 0;
   virtual std::size_t bytes() const = 0;
   virtual void check_sweep(const char* call, Direction direction, const Scalar& omega) const = 0;
@@ -46,11 +52,15 @@ class EngineFor final : public Engine<Split> {
         narrow_(new_workspace<Narrow>(space)) {}
 
   const Method<Split>& method() const override { return method_; }
+  Index num_entries() const override { return num_entries_; }
+  std::uint64_t edition() const override { return edition_; }
   bool is_symmetric() const override { return method_.is_symmetric(); }
 
   std::size_t bytes() const override {
-    return method_.bytes() +
-           method_.split.slots() * (narrow_.size() * sizeof(Narrow) + wide_.size() * sizeof(Wide));
+    std::size_t total = method_.bytes();
+    for (const auto& vector : narrow_) total += bytes_of(vector);
+    for (const auto& vector : wide_) total += bytes_of(vector);
+    return total;
   }
 
   void check_sweep(const char* call, Direction direction, const Scalar& omega) const override {
@@ -76,6 +86,7 @@ class EngineFor final : public Engine<Split> {
     if (split.format.rounds) check_single_range(call, space, A);
     method_.set_values(call, space, A, given, narrow_);
     fingerprint_ = print;
+    edition_ = ++last_edition;
   }
 
   void sweep(const Space& space, const SweepCall<Scalar>& call) override {
@@ -105,12 +116,16 @@ class EngineFor final : public Engine<Split> {
   WorkVectors<Value, Memory> new_workspace(const Space& space) const {
     reserve_scratch(space,
                     is_host_space<Space> ? crew_scratch_bytes(method_.scratch_values() * sizeof(Value)) : 8);
-    return allocate_workspace<Value, Memory>(space, method_.num_vectors(), method_.split.slots());
+    auto work = allocate_workspace<Value, Memory>(space, method_.num_vectors(), method_.split.slots());
+    if (method_.mailboxes > 0)
+      work.push_back(allocate<Value, Memory>(space, "seidel::Smoother::mailboxes", method_.mailboxes));
+    return work;
   }
 
   SomeMethod method_;
   Index num_entries_;
   Fingerprint fingerprint_;
+  std::uint64_t edition_ = 0;
   WorkVectors<Narrow, Memory> narrow_;
   WorkVectors<Wide, Memory> wide_;  // empty until needed
 };

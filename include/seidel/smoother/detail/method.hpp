@@ -25,7 +25,8 @@ struct Method {
   std::vector<LongRow> long_rows;  // the host's copy
   Array<const Ordinal, Memory> order;
   std::vector<Index> color_offsets;
-  Index depth = 0;  // the steps of a half sweep that must follow one another
+  Index depth = 0;      // the steps of a half sweep that must follow one another
+  Index mailboxes = 0;  // the length of one more work vector, for wavefronts
 
   template <class Options>
   static Options options_for(const char* /*call*/, const Options& options, Index /*matrix_block_size*/) {

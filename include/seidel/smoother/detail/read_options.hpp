@@ -42,6 +42,9 @@ template <class Options>
 Options read_gauss_seidel(ParameterReader& keys, Ordering ordering) {
   auto options = read_point_options<Options>(keys);
   options.ordering = ordering;
+  if (ordering != Ordering::natural)
+    keys.read("color_order", options.color_order,
+              {{"ascending", ColorOrder::ascending}, {"descending", ColorOrder::descending}});
   if (ordering == Ordering::cluster) {
     keys.read("cluster_size", options.cluster_size);
   } else {

@@ -57,7 +57,7 @@ void color_hubs(const Space& space, const typename Split::Csr& A, RowOrder<Split
 template <class Split>
 std::optional<RowOrder<Split>> try_order_on_device(const typename Split::execution_space& space,
                                                    const typename Split::Csr& A, Ordering ordering,
-                                                   Index long_row_threshold) {
+                                                   ColorOrder color_order, Index long_row_threshold) {
   using Ordinal = typename Split::ordinal_type;
   const bool may_move_hubs = ordering == Ordering::automatic;
   const IsHub<typename Split::Csr> is_hub{
@@ -66,6 +66,8 @@ std::optional<RowOrder<Split>> try_order_on_device(const typename Split::executi
   if (has_hubs && !may_move_hubs) return std::nullopt;
   const auto colors = try_first_fit_on_device(space, A, is_hub, has_hubs);
   if (!colors) return std::nullopt;
+  if (color_order == ColorOrder::descending)
+    reverse_colors(space, *colors, has_hubs ? int{hub_color} : int{max_small_colors});
   RowOrder<Split> rows;
   rows.reported = rows.by_position = sort_by_color<Ordinal>(space, *colors, rows.color_offsets);
   if (has_hubs) color_hubs(space, A, rows);
@@ -91,7 +93,8 @@ RowOrder<Split> order_rows(const char* call, const typename Split::execution_spa
   const bool threads_wait = threads_may_wait(space);
   if constexpr (can_wait<Space>) {
     if (threads_wait && A.num_rows > 0 && wants_first_fit(options)) {
-      if (auto rows = try_order_on_device<Split>(space, A, options.ordering, long_row_threshold))
+      if (auto rows =
+              try_order_on_device<Split>(space, A, options.ordering, options.color_order, long_row_threshold))
         return std::move(*rows);
     }
   }

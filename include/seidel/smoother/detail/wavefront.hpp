@@ -59,7 +59,7 @@ struct OpenWavefront {
 
   KOKKOS_FUNCTION void operator()(Index p, const Value& ahead_sum) const {
     if (p == begin) *drawn = 0;
-    Mail<Value>::clear(&mailbox(p));
+    Mail<Value>::clear(&mailbox(p - begin));
     if (kept.data() != nullptr) kept(p) = Value::load(b, static_cast<Index>(order(p))) - ahead_sum;
   }
 };
@@ -114,7 +114,7 @@ struct RelaxWavefront {
       }
       SEIDEL_UNROLL(depth)
       for (int j = 0; j < depth; ++j) {
-        if ((awaited >> j & 1) != 0) operand[j] = Mail<Value>::peek(&mailbox(entries.column[j]));
+        if ((awaited >> j & 1) != 0) operand[j] = Mail<Value>::peek(&mailbox(entries.column[j] - begin));
       }
       SEIDEL_UNROLL(depth)
       for (int j = 0; j < depth; ++j) {
@@ -124,7 +124,7 @@ struct RelaxWavefront {
       SEIDEL_UNROLL(depth)
       for (int j = 0; j < depth; ++j) sum += entries.value[j] * detail::bit_cast<Value>(operand[j]);
       if (left > 0) continue;
-      Mail<Value>::post(&mailbox(p), on.updated(row, sum));
+      Mail<Value>::post(&mailbox(p - begin), on.updated(row, sum));
       is_busy = false;
     }
     const Value value = on.updated(row, sum);

@@ -7,8 +7,9 @@
 
 /// Solves from x = 0, and returns the iterations. Like seidel::cg, it restarts if the true residual is too
 /// large.
-inline int plain_cg(const Vector& x, const Operator& multiply, const Vector& b, const Operator& precondition,
-                    double tolerance, int max_iterations) {
+inline int textbook_cg(const Vector& x, const Operator& multiply, const Vector& b,
+                       const Operator& precondition, double tolerance, int max_iterations,
+                       const std::function<void(double norm)>& monitor = {}) {
   namespace op = seidel::op;
   const Space space;
   const Vector r("r", x.size()), p("p", x.size()), z("z", x.size());
@@ -24,6 +25,7 @@ inline int plain_cg(const Vector& x, const Operator& multiply, const Vector& b, 
     multiply(z, p);
     const double alpha = rho / seidel::dot(space, p, z);
     const auto [norm] = seidel::reduce(space, op::axpy(x, alpha, p), op::axpy(r, -alpha, z), op::norm2(r));
+    if (monitor) monitor(norm);
     if (iteration >= max_iterations) return iteration;
     if (norm > target) continue;
     multiply(z, x);

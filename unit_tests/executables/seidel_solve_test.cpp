@@ -1,12 +1,8 @@
-// Runs the seidel_solve that lies beside this executable.
-#include <sys/wait.h>
-#include <cstdlib>
-#include <nlohmann/json.hpp>
 #include <seidel/io/matrix_market_reader.hpp>
 #include "common/corpus.hpp"
 #include "common/device.hpp"
 #include "common/errors.hpp"
-#include "common/folder.hpp"
+#include "common/executables.hpp"
 
 namespace seidel_solve_test {
 
@@ -16,18 +12,10 @@ const std::string coordinate = "%%MatrixMarket matrix coordinate real general\n"
 
 class SeidelSolve : public testing::Test {
  protected:
-  struct Run {
-    int status;
-    std::string out, err;
-    nlohmann::json json() const { return nlohmann::json::parse(out); }
-  };
+  using Run = Finished;
 
   Run run(const std::string& arguments, const std::string& environment = "") const {
-    const auto program = std::filesystem::read_symlink("/proc/self/exe").parent_path() / "seidel_solve";
-    const std::string command = "cd '" + folder.path() + "' && " + environment + " '" + program.string() +
-                                "' " + arguments + " >out 2>err";
-    const int status = std::system(command.c_str());
-    return {WEXITSTATUS(status), folder.read("out"), folder.read("err")};
+    return execute(folder, "seidel_solve", arguments, environment);
   }
 
   Numbers read_vector(const std::string& name) const {
@@ -44,6 +32,16 @@ TEST_F(SeidelSolve, SolvesEveryModelProblem) {
     EXPECT_EQ(solved.json().at("solver"), "cg");
     EXPECT_TRUE(near(read_vector("x.mtx"), Numbers(solved.json().at("rows").get<int>(), 1), 1e-6)) << problem;
   }
+}
+
+TEST_F(SeidelSolve, WritesTheGraphOfCgsIteration) {
+  EXPECT_EQ(run("hpcg:4 --write-graph cg.dot").status, 0);
+  EXPECT_TRUE(mentions(folder.read("cg.dot"), {"digraph", "call (E + U)^-1", "call (E + L)^-1", "}\n"}));
+  EXPECT_EQ(run("hpcg:4 --method jacobi --write-graph cg.dot").status, 0);
+  EXPECT_TRUE(mentions(folder.read("cg.dot"), {"call M", "call A", "norm2"}));
+  const Run refused = run("hpcg:4 --solver gmres --write-graph cg.dot");
+  EXPECT_EQ(refused.status, 2);
+  EXPECT_TRUE(mentions(refused.err, {"--write-graph", "CG"}));
 }
 
 TEST_F(SeidelSolve, OffersEveryMethod) {

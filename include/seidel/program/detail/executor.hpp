@@ -1,0 +1,270 @@
+// Running a plan on the memory and the operators that are bound to its names.
+#pragma once
+
+#include <seidel/program/detail/bindings.hpp>
+#include <seidel/program/detail/diagnose.hpp>
+#include <seidel/program/detail/fused_kernel.hpp>
+#include <seidel/program/detail/replay.hpp>
+
+namespace seidel::detail {
+
+template <class Scalar, class Space, class Memory>
+class Executor {
+ public:
+  using OperatorBinding = Binding<Scalar, Space, Memory>;
+
+  Executor(const char* call, const Space& space, Plan compiled)
+      : plan(std::move(compiled)),
+        arena_(allocate<Scalar, Memory>(space, "seidel::Program::arena", plan.arena_size)),
+        reported_("seidel::Program::scalars", variables()),
+        partials_(allocate<typename Kernel::Partial, Memory>(space, "seidel::Program::partials",
+                                                             max_sums * Kernel::Shape::max_blocks)),
+        arrivals_(to_device<Memory>(space, "seidel::Program::arrivals", std::vector<int>{0})),
+        vectors_(variables()),
+        is_bound_(variables(), 0),
+        operators_(plan.declared.operators.size()),
+        editions_(operators_.size(), 0),
+        futures_(plan.calls.size()) {
+    std::vector<Scalar> constants;
+    for (const std::complex<double>& value : plan.declared.constants) {
+      if constexpr (is_complex<Scalar>) {
+        constants.emplace_back(value.real(), value.imag());
+      } else {
+        if (value.imag() != 0)
+          fail(call, "the step has the complex number ", value, ", but the program is real");
+        constants.push_back(static_cast<Scalar>(value.real()));
+      }
+    }
+    upload(space, arena_.data(), constants);
+  }
+
+  const Plan plan;
+
+  void bind_vector(int variable, const BoundVector<Scalar>& vector) {
+    if (is_bound_[variable] == 0 || vector.data != vectors_[variable].data) is_linked_ = false;
+    vectors_[variable] = vector;
+    is_bound_[variable] = 1;
+  }
+
+  void bind_operator(int kind, OperatorBinding binding) {
+    operators_[kind] = std::move(binding);
+    is_linked_ = false;
+  }
+
+  void set_scalar(int variable, const Scalar& value) {
+    unsent_[variable] = value;
+    is_bound_[variable] = 1;
+  }
+
+  /// Empty if it has neither been set nor assigned.
+  std::optional<Scalar> scalar(const Space& space, int variable) const {
+    if (const auto set = unsent_.find(variable); set != unsent_.end()) return set->second;
+    if (is_bound_[variable] == 0) return std::nullopt;
+    fence(space, "seidel::Program::get");
+    return reported_(variable);
+  }
+
+  std::vector<Cost> call_costs() const {
+    std::vector<Cost> costs;
+    for (const Call& call : plan.calls) costs.push_back(cost_of(call, operators_[call.kind]));
+    return costs;
+  }
+
+  std::size_t bytes() const { return bytes_of(arena_, partials_, code_); }
+
+  void run(const char* call, const Space& space) {
+    prepare(call, space);
+    for (const auto& [variable, value] : std::exchange(unsent_, {})) send(space, variable, value);
+    const bool may_replay = Replay<Space>::is_possible(space);
+    for (Stretch& stretch : stretches_) {
+      const auto launch = [&] {
+        for (int i = stretch.begin; i < stretch.end; ++i) run_instruction(space, i);
+      };
+      if (may_replay && stretch.replay.is_recorded()) {
+        stretch.replay.run(space);
+        continue;
+      }
+      launch();
+      // A program that runs once should not pay for a recording.
+      if (may_replay && stretch.is_replayable && ++stretch.runs == 2) stretch.replay.record(space, launch);
+    }
+    for (const int variable : std::exchange(first_assigned_, {})) is_bound_[variable] = 1;
+  }
+
+  // Public only because nvcc allows no lambda in a private function.
+  void send(const Space& space, int variable, const Scalar& value) const {
+    Scalar* const kept = scalar_address(variable);
+    Scalar* const reported = &reported_(variable);
+    for_each(
+        space, "seidel::Program::set", 1, KOKKOS_LAMBDA(Index /*i*/) { *kept = *reported = value; });
+  }
+
+ private:
+  using Kernel = FusedKernel<Space, Scalar>;
+
+  struct Stretch {
+    int begin, end;  // instructions
+    bool is_replayable;
+    std::uint64_t runs = 0;
+    Replay<Space> replay;
+  };
+
+  /// Where a kernel's three kinds of operations begin in `code_`, and where they end.
+  using Sections = std::array<std::size_t, 4>;
+
+  std::size_t variables() const { return plan.declared.variables.size(); }
+  Scalar* scalar_address(int variable) const {
+    return arena_.data() + plan.declared.constants.size() + variable;
+  }
+
+  template <class T>
+  static void upload(const Space& space, T* to, const std::vector<T>& from) {
+    Kokkos::deep_copy(space, Array<T, Memory>(to, from.size()), HostSpan<const T>(from.data(), from.size()));
+    fence(space, "seidel::Program::upload");
+  }
+
+  /// All checks, before anything is written.
+  void prepare(const char* call, const Space& space) {
+    bool has_changed = std::exchange(queue_, queue_id(space)) != queue_id(space) || stretches_.empty();
+    if (!is_linked_) {
+      require_inputs(
+          call, plan, [&](int v) { return is_bound_[v] != 0; },
+          [&](int kind) { return operators_[kind].call != nullptr; });
+      refuse_overlaps(call, plan, vectors_);
+      link(space);
+      has_changed = is_linked_ = true;
+    }
+    if (has_changed) find_stretches(space);
+    for (std::size_t kind = 0; kind < operators_.size(); ++kind) {
+      const std::uint64_t edition = operators_[kind].edition ? operators_[kind].edition() : 0;
+      if (std::exchange(editions_[kind], edition) != edition && !std::exchange(has_changed, true))
+        find_stretches(space);
+    }
+  }
+
+  Scalar* address(int n) const {
+    const Place place = plan.place(n);
+    const Storage& storage = plan.storages[place.storage];
+    const bool is_callers =
+        storage.variable != none && !plan.nodes[plan.declared.variables[storage.variable].node].is_scalar;
+    // Program::bind lets no View of const be assigned.
+    return (is_callers ? const_cast<Scalar*>(vectors_[storage.variable].data)
+                       : arena_.data() + storage.address) +
+           place.offset;
+  }
+
+  KernelOperand<Scalar> operand(int n) const {
+    const int in_register = plan.places[n].in_register;
+    return {in_register == none ? address(n) : nullptr, in_register, plan.nodes[n].is_scalar ? 0 : 1};
+  }
+
+  /// An operand that the node does not have repeats its first.
+  KernelOp<Scalar> operation(int n, int sum) const {
+    const Node& node = plan.nodes[n];
+    KernelOp<Scalar> code{node.op, sum, operand(n), {}};
+    for (int k = 0; k < 3; ++k) code.args[k] = operand(node.args[node.args[k] == none ? 0 : k]);
+    return code;
+  }
+
+  Sections link_kernel(const Instruction& kernel, std::vector<KernelOp<Scalar>>& code) {
+    Sections sections{code.size()};
+    std::vector<KernelOp<Scalar>> sums;
+    for (int k = kernel.begin; k < kernel.scalars_begin; ++k) {
+      const bool reduces = is_reduction(plan.nodes[plan.code[k]].op);
+      code.push_back(operation(plan.code[k], reduces ? static_cast<int>(sums.size()) : none));
+      if (reduces) sums.push_back(code.back());
+    }
+    sections[1] = code.size();
+    code.insert(code.end(), sums.begin(), sums.end());
+    sections[2] = code.size();
+    for (int k = kernel.scalars_begin; k < kernel.end; ++k) {
+      KernelOp<Scalar> assignment = code.emplace_back(operation(plan.code[k], none));
+      const int variable = plan.storages[plan.places[plan.code[k]].storage].variable;
+      if (variable == none) continue;
+      assignment.result.data = &reported_(variable);
+      code.push_back(assignment);
+      first_assigned_.push_back(variable);
+    }
+    sections[3] = code.size();
+    return sections;
+  }
+
+  /// Writes the addresses into the kernels' operations.
+  void link(const Space& space) {
+    std::vector<KernelOp<Scalar>> code;
+    sections_.clear();
+    for (const Instruction& instruction : plan.instructions)
+      sections_.push_back(link_kernel(instruction, code));
+    if (code_.size() != code.size())
+      code_ =
+          allocate<KernelOp<Scalar>, Memory>(space, "seidel::Program::code", static_cast<Index>(code.size()));
+    upload(space, code_.data(), code);
+  }
+
+  void find_stretches(const Space& space) {
+    reserve_scratch(space, 8);
+    stretches_.clear();
+    for (int i = 0; i < static_cast<int>(plan.instructions.size()); ++i) {
+      const int call = plan.instructions[i].call;
+      const bool is_replayable = call == none || (operators_[plan.calls[call].kind].is_replayable &&
+                                                  !plan.kind_of(plan.calls[call]).traits.communicates);
+      if (stretches_.empty() || stretches_.back().is_replayable != is_replayable)
+        stretches_.push_back({i, i, is_replayable});
+      ++stretches_.back().end;
+    }
+    // One launch gains nothing.
+    for (Stretch& stretch : stretches_) {
+      if (stretch.end == stretch.begin + 1 && plan.instructions[stretch.begin].call == none)
+        stretch.is_replayable = false;
+    }
+  }
+
+  template <class Element>
+  Block<Element, Memory> block(const std::vector<int>& columns) const {
+    return Block<Element, Memory>(address(columns[0]), plan.nodes[columns[0]].length, columns.size());
+  }
+
+  void run_instruction(const Space& space, int i) {
+    static const std::string label = "seidel::Program::kernel";
+    const Instruction& instruction = plan.instructions[i];
+    if (instruction.kind == Instruction::Kind::kernel) {
+      const auto at = [&](int section) { return code_.data() + sections_[i][section]; };
+      const Index blocks = Kernel::Shape::blocks(instruction.length);
+      return launch_crews(
+          space, label, blocks, instruction.length,
+          Kernel{at(0), at(1), at(2), at(3), instruction.length, blocks, partials_.data(), arrivals_.data()},
+          Kernel::register_bytes(instruction.registers));
+    }
+    const Call& call = plan.calls[instruction.call];
+    Future& future = futures_[instruction.call];
+    if (instruction.kind == Instruction::Kind::call) {
+      future = operators_[call.kind].call(
+          space, {block<Scalar>(call.outputs), block<const Scalar>(call.inputs),
+                  call.residuals.empty() ? std::nullopt : std::optional(block<Scalar>(call.residuals)),
+                  !call.starts.empty()});
+      if (plan.kind_of(call).traits.communicates) return;
+    }
+    if (future.wait) std::exchange(future, {}).wait();
+  }
+
+  Array<Scalar, Memory> arena_;
+  Array<Scalar, ResultMemory<Space>> reported_;  // the host's copy of each scalar variable
+  Array<typename Kernel::Partial, Memory> partials_;
+  Array<int, Memory> arrivals_;
+  Array<KernelOp<Scalar>, Memory> code_;
+  std::vector<Sections> sections_;  // by instruction
+
+  std::vector<BoundVector<Scalar>> vectors_;  // by variable
+  std::vector<char> is_bound_;
+  std::vector<int> first_assigned_;  // scalars that the next run gives a value
+  std::map<int, Scalar> unsent_;
+  std::vector<OperatorBinding> operators_;
+  std::vector<std::uint64_t> editions_;
+
+  bool is_linked_ = false;
+  std::uintptr_t queue_ = 0;
+  std::vector<Stretch> stretches_;
+  std::vector<Future> futures_;  // by call
+};
+
+}  // namespace seidel::detail
