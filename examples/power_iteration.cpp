@@ -11,7 +11,7 @@ int main(int argc, char** /*argv*/) try {
   const Kokkos::View<double*> guess("guess", n);
   Kokkos::deep_copy(guess, 1.0);
 
-  seidel::Step step;
+  seidel::program::Step step;
   const auto A = step.matrix("A", n, n);
   const auto x = step.vector("x", n);
   const auto lambda = dot(x, A(x));
@@ -19,7 +19,7 @@ int main(int argc, char** /*argv*/) try {
   step.assign(step.scalar("error"), norm2(A(x) - lambda * x));
   step.assign(x, A(x) / norm2(A(x)));
 
-  seidel::Program program(space, step);
+  seidel::program::Program program(space, step);
   program.bind("A", matrix);
   program.bind("x", guess);
   if (argc > 1) {

@@ -10,11 +10,11 @@
 
 namespace {
 
-using seidel::Expression;
+using seidel::program::Expression;
 
 /// Calls, waits and kernels in turn, each needing the last.
-seidel::Step chain(int instructions) {
-  seidel::Step step;
+seidel::program::Step chain(int instructions) {
+  seidel::program::Step step;
   const auto exchange = step.function("exchange", 10, 10, {true, true});
   const Expression x = step.vector("x", 10);
   Expression y = x;
@@ -24,8 +24,8 @@ seidel::Step chain(int instructions) {
 }
 
 /// Kernels that are all ready at once, each over a length of its own.
-seidel::Step fan(int instructions) {
-  seidel::Step step;
+seidel::program::Step fan(int instructions) {
+  seidel::program::Step step;
   const Expression x = step.vector("x", std::int64_t{2} * instructions);
   Expression total = 0;
   for (int k = 1; k <= instructions; ++k) total = total + sum(slice(x, k, std::int64_t{2} * k));
@@ -39,7 +39,7 @@ void time_compiling(int most) {
     for (int instructions = 1000; instructions <= most; instructions *= 10) {
       std::int64_t made = 0;
       const double time = median_milliseconds(
-          [&] { made = seidel::Program(Space(), state(instructions)).num_instructions(); });
+          [&] { made = seidel::program::Program(Space(), state(instructions)).num_instructions(); });
       if (std::abs(made - instructions) > 2)
         throw seidel::Error("the program has the wrong number of instructions");
       std::cout << (state == chain ? "chain" : "fan") << " of " << made << " instructions: " << time << " ms";
@@ -50,7 +50,7 @@ void time_compiling(int most) {
   }
 }
 
-/// The host reads the residual's norm after each iteration, on both sides.
+/// The host reads the residual's norm after each iteration, on both sides; only a program can go on without.
 void time_iterations(const std::string& name) {
   using seidel::detail::add_scaled;
   constexpr int iterations = 20;
@@ -65,18 +65,18 @@ void time_iterations(const std::string& name) {
     seidel::detail::copy(space, r, b);
   };
 
-  seidel::Program program(space, seidel::detail::cg_step(n, true));
+  seidel::program::Program program(space, seidel::detail::cg_step(n, true));
   program.bind("A", A);
   program.bind("M", smoother);
   program.bind("e", fused_x);
   program.bind("r", r);
   program.bind("p", p);
-  const auto fused = [&] {
+  const auto fused = [&](int reads_every) {
     start(fused_x);
     program.set("rho", 0);
     for (int k = 0; k < iterations; ++k) {
       program.run(space);
-      program.get(space, "norm");
+      if ((k + 1) % reads_every == 0) program.get(space, "norm");
     }
   };
   const auto separate = [&] {
@@ -93,11 +93,11 @@ void time_iterations(const std::string& name) {
       seidel::norm2(space, r);
     }
   };
-  const auto times = median_milliseconds_in_turns({fused, separate});
+  const auto times = median_milliseconds_in_turns({[&] { fused(1); }, separate, [&] { fused(iterations); }});
   require_close("the program's iterate", fused_x, separate_x);
   std::cout << "an iteration of CG on " << name << ": " << 1e3 * times[0] / iterations << " us as a program, "
             << 1e3 * times[1] / iterations << " us as separate calls, " << times[1] / times[0]
-            << " times that\n";
+            << " times that; " << 1e3 * times[2] / iterations << " us as a program whose norm is read once\n";
 }
 
 }  // namespace

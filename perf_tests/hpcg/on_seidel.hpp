@@ -7,7 +7,7 @@
 
 class SeidelIteration {
  public:
-  using Program = seidel::Program<>;
+  using Program = seidel::program::Program<>;
 
   SeidelIteration(const std::vector<Level>& levels, const std::string& smoother, const Vector& x,
                   const Vector& r)
@@ -44,10 +44,10 @@ class SeidelIteration {
   Program program;
 
  private:
-  using Expression = seidel::Expression;
+  using Expression = seidel::program::Expression;
 
-  static seidel::Step state(const std::vector<Level>& levels) {
-    seidel::Step step;
+  static seidel::program::Step state(const std::vector<Level>& levels) {
+    seidel::program::Step step;
     const auto n = levels[0].A.num_rows;
     const Expression x = step.vector("x", n), r = step.vector("r", n), p = step.vector("p", n),
                      Ap = step.vector("Ap", n);
@@ -67,10 +67,11 @@ class SeidelIteration {
   }
 
   /// The cycle's result z, and A z, which the last sweep's residual gives for half a product.
-  static std::pair<Expression, Expression> v_cycle(seidel::Step& step, const std::vector<Level>& levels,
-                                                   const Expression& r) {
-    const seidel::OperatorTraits transfer{/*batches*/ false, /*communicates*/ false, /*replayable*/ true};
-    std::vector<seidel::Operator> M;
+  static std::pair<Expression, Expression> v_cycle(seidel::program::Step& step,
+                                                   const std::vector<Level>& levels, const Expression& r) {
+    const seidel::program::OperatorTraits transfer{/*batches*/ false, /*communicates*/ false,
+                                                   /*replayable*/ true};
+    std::vector<seidel::program::Operator> M;
     std::vector<Expression> b{r};
     for (std::size_t k = 0; k < levels.size(); ++k) {
       const std::string level = std::to_string(k);

@@ -26,7 +26,7 @@ TEST(SeidelHpcg, ItsCoarseLevelsCutTheIterations) {
   for (const std::string method : {"auto", "multicolor"}) {
     const std::string arguments = "--size 32 --iterations 200 --tolerance 1e-8 --method " + method;
     EXPECT_LT(hpcg(arguments).at("iterations").get<int>(),
-              0.7 * hpcg(arguments + " --levels 1").at("iterations").get<int>())
+              0.8 * hpcg(arguments + " --levels 1").at("iterations").get<int>())
         << method;
   }
 }

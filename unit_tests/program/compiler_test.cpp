@@ -7,9 +7,9 @@
 namespace compiler_test {
 
 using namespace test;
-using seidel::Expression;
-using seidel::Program;
-using seidel::Step;
+using seidel::program::Expression;
+using seidel::program::Program;
+using seidel::program::Step;
 
 int count(const std::string& text, const std::string& phrase) {
   int found = 0;
@@ -160,7 +160,7 @@ TEST(Step, RefusesWhatCannotBeComputed) {
   const auto A = step.matrix("A", 3, 4), M = step.smoother("M", 3, 3);
   EXPECT_TRUE(
       refuses([&] { x + y; }, {"operator+", "'x', a vector of length 3", "'y', a vector of length 4"}));
-  EXPECT_TRUE(refuses([&] { dot(x, s); }, {"seidel::dot", "'s', a scalar"}));
+  EXPECT_TRUE(refuses([&] { dot(x, s); }, {"seidel::program::dot", "'s', a scalar"}));
   EXPECT_TRUE(refuses([&] { norm2(s); }, {"takes a vector"}));
   EXPECT_TRUE(refuses([&] { A(x); }, {"'A' takes a vector of length 4", "length 3"}));
   EXPECT_TRUE(refuses([&] { A.apply(y, x); }, {"not declared as a smoother"}));

@@ -8,9 +8,9 @@
 namespace executor_test {
 
 using namespace test;
-using seidel::Expression;
-using seidel::Step;
-using Program = seidel::Program<>;
+using seidel::program::Expression;
+using seidel::program::Step;
+using Program = seidel::program::Program<>;
 using Log = std::vector<std::string>;
 
 /// Copies, and says when. One that `defers` does so when it is waited for.
@@ -18,15 +18,15 @@ auto logged(Log& log, const std::string& name, bool defers = false) {
   return [&log, name, defers](const Space& space, const Program::Output& y, const Program::Input& x) {
     log.push_back(name + std::string(x.extent(1) - 1, '+'));
     const auto copy = [=] { Kokkos::deep_copy(space, y, x); };
-    if (!defers) return copy(), seidel::Future{};
-    return seidel::Future{[&log, name, copy] {
+    if (!defers) return copy(), seidel::program::Future{};
+    return seidel::program::Future{[&log, name, copy] {
       log.push_back("wait " + name);
       copy();
     }};
   };
 }
 
-constexpr seidel::OperatorTraits exchange{true, true};
+constexpr seidel::program::OperatorTraits exchange{true, true};
 
 TEST(Executor, RunsOtherWorkWhileAFutureIsPending) {
   Step step;
@@ -45,7 +45,7 @@ TEST(Executor, RunsOtherWorkWhileAFutureIsPending) {
   program.bind("boundary", logged(log, "boundary"));
   program.bind("halo", [&](const Space& space, const Program::Output& out, const Program::Input& in) {
     EXPECT_EQ(to_numbers(locals), Numbers({0, 0}));
-    return seidel::Future{[&, inner = logged(log, "halo", true)(space, out, in)] {
+    return seidel::program::Future{[&, inner = logged(log, "halo", true)(space, out, in)] {
       seen = to_numbers(locals);
       inner.wait();
     }};
@@ -54,6 +54,34 @@ TEST(Executor, RunsOtherWorkWhileAFutureIsPending) {
   EXPECT_EQ(log, Log({"halo+", "interior", "wait halo", "boundary"}));
   EXPECT_EQ(seen, Numbers({3, 6}));
   EXPECT_EQ(to_numbers(ys), Numbers({3, 5}));
+}
+
+TEST(Executor, OverlapsWorkThatOverwritesWhatAnExchangeReads) {
+  Step step;
+  const Expression x = step.vector("x", 1), y = step.vector("y", 1), z = step.vector("z", 1);
+  step.assign(z, step.function("work", 1, 1)(y));
+  step.assign(x, step.function("halo", 1, 1, exchange)(x + z));
+  step.assign(y, step.function("second", 1, 1, exchange)(y));
+  Program program(Space(), step);
+  Log log;
+  const auto xs = to_vector({1}), ys = to_vector({2}), zs = to_vector({4});
+  program.bind("x", xs);
+  program.bind("y", ys);
+  program.bind("z", zs);
+  program.bind("halo", logged(log, "halo", true));
+  program.bind("second", logged(log, "second", true));
+  program.bind("work", [](const Space& /*space*/, const Program::Output& /*y*/, const Program::Input& /*x*/) {
+    throw seidel::Error("no work");
+  });
+  EXPECT_TRUE(refuses([&] { program.run(Space()); }, {"no work"}));
+  EXPECT_EQ(log, Log({"halo", "second", "wait halo", "wait second"}));
+
+  log.clear();
+  Kokkos::deep_copy(xs, 1.0);
+  program.bind("work", logged(log, "work"));
+  program.run(Space());
+  EXPECT_EQ(log, Log({"halo", "second", "work", "wait halo", "wait second"}));
+  EXPECT_EQ(Numbers({to_numbers(xs)[0], to_numbers(ys)[0], to_numbers(zs)[0]}), Numbers({5, 2, 2}));
 }
 
 TEST(Executor, RunsReadyInstructionsByPriority) {
@@ -79,7 +107,7 @@ Log starts(int seed, const std::vector<int>& lengths, int max_vectors) {
   Random random(seed);
   Step step;
   std::vector<std::vector<Expression>> values;
-  std::vector<seidel::Operator> exchanges;
+  std::vector<seidel::program::Operator> exchanges;
   for (std::size_t k = 0; k < lengths.size(); ++k) {
     values.push_back({step.vector("x" + std::to_string(k), lengths[k])});
     exchanges.push_back(step.function(std::to_string(k), lengths[k], lengths[k],
@@ -210,7 +238,7 @@ TEST(Executor, TakesNormsOfHugeTinyAndEmptyVectorsInSinglePrecisionToo) {
     for (const double entry : {1e30, 1e-30, 0.5}) {
       Step step;
       step.assign(step.scalar("norm"), norm2(step.vector("x", length)));
-      seidel::Program<float> program(Space(), step);
+      seidel::program::Program<float> program(Space(), step);
       program.bind("x", to_vector<float>(Numbers(length, entry)));
       program.run(Space());
       EXPECT_NEAR(program.get(Space(), "norm") / entry, std::sqrt(length), 1e-5 * std::sqrt(length));

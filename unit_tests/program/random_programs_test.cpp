@@ -7,7 +7,7 @@
 namespace random_programs_test {
 
 using namespace test;
-using seidel::Expression;
+using seidel::program::Expression;
 
 /// A value both ways. A scalar has one number.
 struct Twin {
@@ -19,7 +19,7 @@ struct Twin {
 template <class Scalar>
 class RandomStep {
  public:
-  using Program = seidel::Program<Scalar>;
+  using Program = seidel::program::Program<Scalar>;
 
   /// Vectors have `rows` entries, or three more.
   RandomStep(Random& random, int rows)
@@ -88,7 +88,7 @@ class RandomStep {
   static auto deferred(const std::function<Numbers(const Numbers&)>& function) {
     return [function](const Space& /*space*/, const typename Program::Output& y,
                       const typename Program::Input& x) {
-      return seidel::Future{[=] {
+      return seidel::program::Future{[=] {
         for (int j = 0; j < x.extent_int(1); ++j) set_column(y, j, function(get_column(x, j)));
       }};
     };
@@ -193,8 +193,8 @@ class RandomStep {
   int rows_;
   Matrix square_, wide_;
   seidel::GaussSeidel<Scalar> smoother_;
-  seidel::Step step_;
-  seidel::Operator A_, M_, halo_, twice_;
+  seidel::program::Step step_;
+  seidel::program::Operator A_, M_, halo_, twice_;
   std::vector<Twin> values_;
   std::vector<Numbers> before_, after_;  // by variable
 };

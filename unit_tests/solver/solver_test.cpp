@@ -161,6 +161,20 @@ TEST(Solvers, ReportDivergenceAndKeepTheGuess) {
   }
 }
 
+TEST(Solvers, CgKeepsItsProgressWhenThePreconditionerOverflows) {
+  const Matrix A = tridiagonal(100, -1, 3, -1);
+  int calls = 0;
+  const auto overflows_late = [&](const Space& space, const Vector<double>& z, const Vector<double>& r) {
+    ++calls < 6 ? Kokkos::deep_copy(space, z, r) : Kokkos::deep_copy(space, z, infinity);
+  };
+  SolveOptions five;
+  five.max_iterations = 5;
+  const auto x = to_vector(Numbers(100));
+  EXPECT_EQ(seidel::cg(Space(), x, to_csr(A), to_vector(Numbers(100, 1)), overflows_late).status,
+            SolveStatus::diverged);
+  EXPECT_EQ(to_numbers(x), solve(Method::cg, A, Numbers(100, 1), five, 1).x);
+}
+
 TEST(Solvers, RefuseBadInput) {
   const Matrix A = from_dense({{2, 1}, {1, 2}});
   EXPECT_TRUE(refuses(

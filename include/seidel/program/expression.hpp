@@ -5,8 +5,7 @@
 #include <seidel/program/detail/dataflow.hpp>
 #include <utility>
 
-namespace seidel {
-namespace detail {
+namespace seidel::detail {
 
 /// A node, and the step that it belongs to.
 struct Handle {
@@ -16,7 +15,9 @@ struct Handle {
   const Node& node() const { return flow->nodes[id]; }
 };
 
-}  // namespace detail
+}  // namespace seidel::detail
+
+namespace seidel::program {
 
 /// A vector or a scalar. Cheap to copy. A number converts to one wherever it meets another.
 class Expression {
@@ -46,7 +47,11 @@ class Expression {
   bool is_number_ = false;
 };
 
-namespace detail {
+}  // namespace seidel::program
+
+namespace seidel::detail {
+
+using program::Expression;
 
 /// For error messages.
 inline std::string describe(const Handle& value) {
@@ -78,54 +83,64 @@ inline Expression record(const char* call, Op op, const Expression& left, const 
   return Expression({flow, flow->share({op, is_scalar, {a.id, b.id, none}, length, 0})});
 }
 
-}  // namespace detail
+}  // namespace seidel::detail
+
+namespace seidel::program {
 
 // Entry by entry. A scalar goes with every entry of a vector.
 inline Expression operator+(const Expression& a, const Expression& b) {
-  return detail::record("seidel::operator+", detail::Op::add, a, b);
+  return detail::record("seidel::program::operator+", detail::Op::add, a, b);
 }
 inline Expression operator-(const Expression& a, const Expression& b) {
-  return detail::record("seidel::operator-", detail::Op::subtract, a, b);
+  return detail::record("seidel::program::operator-", detail::Op::subtract, a, b);
 }
 inline Expression operator*(const Expression& a, const Expression& b) {
-  return detail::record("seidel::operator*", detail::Op::multiply, a, b);
+  return detail::record("seidel::program::operator*", detail::Op::multiply, a, b);
 }
 inline Expression operator/(const Expression& a, const Expression& b) {
-  return detail::record("seidel::operator/", detail::Op::divide, a, b);
+  return detail::record("seidel::program::operator/", detail::Op::divide, a, b);
 }
 inline Expression operator-(const Expression& a) {
-  return detail::record("seidel::operator-", detail::Op::negate, a);
+  return detail::record("seidel::program::operator-", detail::Op::negate, a);
 }
 inline Expression conj(const Expression& a) {
-  return detail::record("seidel::conj", detail::Op::conjugate, a);
+  return detail::record("seidel::program::conj", detail::Op::conjugate, a);
 }
-inline Expression real(const Expression& a) { return detail::record("seidel::real", detail::Op::real, a); }
+inline Expression real(const Expression& a) {
+  return detail::record("seidel::program::real", detail::Op::real, a);
+}
 
 /// Of the real part.
-inline Expression sqrt(const Expression& a) { return detail::record("seidel::sqrt", detail::Op::sqrt, a); }
+inline Expression sqrt(const Expression& a) {
+  return detail::record("seidel::program::sqrt", detail::Op::sqrt, a);
+}
 
 /// `value` where the real part of `test` is positive, and 0 elsewhere, whatever `value` is there.
 inline Expression if_positive(const Expression& test, const Expression& value) {
-  return detail::record("seidel::if_positive", detail::Op::if_positive, test, value);
+  return detail::record("seidel::program::if_positive", detail::Op::if_positive, test, value);
 }
 
-inline Expression sum(const Expression& x) { return detail::record("seidel::sum", detail::Op::sum, x); }
+inline Expression sum(const Expression& x) {
+  return detail::record("seidel::program::sum", detail::Op::sum, x);
+}
 
 /// Conjugates x.
 inline Expression dot(const Expression& x, const Expression& y) {
-  return detail::record("seidel::dot", detail::Op::dot, x, y);
+  return detail::record("seidel::program::dot", detail::Op::dot, x, y);
 }
 
 /// Free of overflow and underflow.
-inline Expression norm2(const Expression& x) { return detail::record("seidel::norm2", detail::Op::norm2, x); }
+inline Expression norm2(const Expression& x) {
+  return detail::record("seidel::program::norm2", detail::Op::norm2, x);
+}
 
 /// The entries from `begin` up to `end`, without a copy.
 inline Expression slice(const Expression& x, std::int64_t begin, std::int64_t end) {
-  const char* const call = "seidel::slice";
+  const char* const call = "seidel::program::slice";
   const detail::Handle whole = resolve(call, x, nullptr);
   if (whole.node().is_scalar || begin < 0 || end < begin || end > whole.node().length)
     detail::fail(call, "the entries from ", begin, " up to ", end, " do not lie in ", describe(whole));
   return Expression({whole.flow, whole.flow->add_slice(whole.id, begin, end - begin)});
 }
 
-}  // namespace seidel
+}  // namespace seidel::program

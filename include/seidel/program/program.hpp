@@ -5,15 +5,16 @@
 #include <seidel/program/detail/executor.hpp>
 #include <seidel/program/step.hpp>
 
-namespace seidel {
-namespace detail {
+namespace seidel::detail {
 
 template <class Smoother>
 using EngineCall = decltype(engine_of(std::declval<const Smoother&>()));
 
-}  // namespace detail
+}  // namespace seidel::detail
 
-struct ProgramOptions {
+namespace seidel::program {
+
+struct Options {
   int max_vectors = 16;  ///< that one kernel reads or stores; at least 4
 };
 
@@ -31,10 +32,10 @@ class Program {
   /// Holds no step until another program is moved into it.
   Program() = default;
 
-  Program(const execution_space& space, const Step& step, const ProgramOptions& options = {}) {
+  Program(const execution_space& space, const Step& step, const Options& options = {}) {
     static_assert(detail::is_supported_scalar<Scalar>,
-                  "A seidel::Program computes in float, double, or a Kokkos::complex of either.");
-    const char* const call = "seidel::Program";
+                  "A seidel::program::Program computes in float, double, or a Kokkos::complex of either.");
+    const char* const call = "seidel::program::Program";
     const detail::Region region(call);
     if (options.max_vectors < 4)
       detail::fail(call, "max_vectors is ", options.max_vectors, ", but one operation can need 4");
@@ -49,8 +50,9 @@ class Program {
     if constexpr (Kokkos::is_view<Plain>::value) {
       bind_vector(name, thing);
     } else if constexpr (detail::is_valid<detail::EngineCall, Plain>) {
-      static_assert(std::is_lvalue_reference_v<Thing>,
-                    "seidel::Program::bind does not keep a smoother alive; pass one that has a name.");
+      static_assert(
+          std::is_lvalue_reference_v<Thing>,
+          "seidel::program::Program::bind does not keep a smoother alive; pass one that has a name.");
       bind_operator(name, [&](const auto& kind) {
         return detail::bind_smoother<Scalar, execution_space, memory_space>(bind_call, kind, thing);
       });
@@ -59,9 +61,10 @@ class Program {
         return detail::bind_matrix<Scalar, execution_space, memory_space>(bind_call, kind, thing);
       });
     } else {
-      static_assert(std::is_invocable_v<Plain&, const execution_space&, const Output&, const Input&>,
-                    "seidel::Program::bind takes a View, a CRS matrix, a smoother, or a function (space, "
-                    "output, input). Scalars are given with set().");
+      static_assert(
+          std::is_invocable_v<Plain&, const execution_space&, const Output&, const Input&>,
+          "seidel::program::Program::bind takes a View, a CRS matrix, a smoother, or a function (space, "
+          "output, input). Scalars are given with set().");
       bind_operator(name, [&](const auto& kind) {
         return detail::bind_function<Scalar, execution_space, memory_space>(bind_call, kind, thing);
       });
@@ -78,12 +81,12 @@ class Program {
 
   /// The value that the next run begins with.
   void set(const std::string& name, const Scalar& value) {
-    executor().set_scalar(variable("seidel::Program::set", name, true), value);
+    executor().set_scalar(variable("seidel::program::Program::set", name, true), value);
   }
 
   /// Waits for the instance.
   Scalar get(const execution_space& space, const std::string& name) const {
-    const char* const call = "seidel::Program::get";
+    const char* const call = "seidel::program::Program::get";
     const auto value = executor().scalar(space, variable(call, name, true));
     if (!value)
       detail::fail(call, "'", name, "' has no value yet: it has been neither set nor assigned by a run");
@@ -91,7 +94,7 @@ class Program {
   }
 
   /// Checks its inputs before it writes anything. It waits only for futures, and after new bindings.
-  void run(const execution_space& space) { executor().run("seidel::Program::run", space); }
+  void run(const execution_space& space) { executor().run("seidel::program::Program::run", space); }
 
   std::int64_t num_instructions() const {
     return static_cast<std::int64_t>(executor().plan.instructions.size());
@@ -106,11 +109,11 @@ class Program {
 
  private:
   using Executor = detail::Executor<Scalar, execution_space, memory_space>;
-  static constexpr const char* bind_call = "seidel::Program::bind";
+  static constexpr const char* bind_call = "seidel::program::Program::bind";
 
   Executor& executor() const {
     if (!executor_)
-      detail::fail("seidel::Program", "it holds no step: it was default-constructed or moved from");
+      detail::fail("seidel::program::Program", "it holds no step: it was default-constructed or moved from");
     return *executor_;
   }
 
@@ -137,7 +140,7 @@ class Program {
 
   template <class View>
   void bind_vector(const std::string& name, const View& view) {
-    static_assert(detail::rank_of<View> == 1, "seidel::Program::bind takes Views of rank 1.");
+    static_assert(detail::rank_of<View> == 1, "seidel::program::Program::bind takes Views of rank 1.");
     const auto given = detail::columns_of<const Scalar, execution_space>(view);
     const int index = variable(bind_call, name, false);
     const detail::Variable& declared = executor().plan.declared.variables[index];
@@ -163,7 +166,6 @@ class Program {
 };
 
 template <class Space>
-Program(const Space&, const Step&, const ProgramOptions& = {})
-    -> Program<double, typename Space::device_type>;
+Program(const Space&, const Step&, const Options& = {}) -> Program<double, typename Space::device_type>;
 
-}  // namespace seidel
+}  // namespace seidel::program

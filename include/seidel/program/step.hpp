@@ -3,7 +3,7 @@
 
 #include <seidel/program/expression.hpp>
 
-namespace seidel {
+namespace seidel::program {
 
 /// A matrix, smoother or function of a Step, known so far only by its name and sizes.
 class Operator {
@@ -38,7 +38,7 @@ class Operator {
   }
 
  private:
-  static constexpr const char* call = "seidel::Operator";
+  static constexpr const char* call = "seidel::program::Operator";
 
   const detail::OperatorKind& kind() const { return flow_->declared.operators[index_]; }
   Expression share(const detail::Node& node) const { return Expression({flow_, flow_->share(node)}); }
@@ -68,21 +68,23 @@ class Step {
   Step& operator=(const Step&) = delete;
 
   Expression vector(const std::string& name, std::int64_t length) {
-    return Expression({flow_, flow_->add_variable("seidel::Step::vector", name, length, false)});
+    return Expression({flow_, flow_->add_variable("seidel::program::Step::vector", name, length, false)});
   }
 
   /// It lives on the device, and keeps its value from one run to the next.
   Expression scalar(const std::string& name) {
-    return Expression({flow_, flow_->add_variable("seidel::Step::scalar", name, 1, true)});
+    return Expression({flow_, flow_->add_variable("seidel::program::Step::scalar", name, 1, true)});
   }
 
   Operator matrix(const std::string& name, std::int64_t rows, std::int64_t cols) {
-    return Operator({flow_, flow_->add_operator("seidel::Step::matrix", {name, rows, cols, false, {}})});
+    return Operator(
+        {flow_, flow_->add_operator("seidel::program::Step::matrix", {name, rows, cols, false, {}})});
   }
 
   /// `rows` and `cols` are those of the smoother's matrix.
   Operator smoother(const std::string& name, std::int64_t rows, std::int64_t cols) {
-    return Operator({flow_, flow_->add_operator("seidel::Step::smoother", {name, rows, cols, true, {}})});
+    return Operator(
+        {flow_, flow_->add_operator("seidel::program::Step::smoother", {name, rows, cols, true, {}})});
   }
 
   /// Your own operator, from vectors of length `cols` to vectors of length `rows`. Its result must depend on
@@ -90,12 +92,12 @@ class Step {
   Operator function(const std::string& name, std::int64_t rows, std::int64_t cols,
                     const OperatorTraits& traits = {}) {
     return Operator(
-        {flow_, flow_->add_operator("seidel::Step::function", {name, rows, cols, false, traits})});
+        {flow_, flow_->add_operator("seidel::program::Step::function", {name, rows, cols, false, traits})});
   }
 
   /// A scalar fills a vector.
   void assign(const Expression& variable, const Expression& value) {
-    const char* const call = "seidel::Step::assign";
+    const char* const call = "seidel::program::Step::assign";
     const detail::Handle to = resolve(call, variable, flow_), from = resolve(call, value, flow_);
     if (to.node().op != detail::Op::variable)
       detail::fail(call, "only what vector() or scalar() returned can be assigned");
@@ -113,4 +115,4 @@ class Step {
   std::shared_ptr<detail::Dataflow> flow_ = std::make_shared<detail::Dataflow>();
 };
 
-}  // namespace seidel
+}  // namespace seidel::program

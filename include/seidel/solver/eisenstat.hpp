@@ -14,12 +14,12 @@ namespace seidel::detail {
 
 /// The solves write all of a work vector's `slots`, and need its zero slot kept, so their results are
 /// variables.
-inline Step eisenstat_step(Index rows, Index slots) {
-  Step step;
+inline program::Step eisenstat_step(Index rows, Index slots) {
+  program::Step step;
   OperatorTraits traits;
   traits.replayable = true;
-  const Operator solve_lower = step.function("(E + L)^-1", slots, rows, traits);
-  const Operator solve_upper = step.function("(E + U)^-1", slots, rows, traits);
+  const program::Operator solve_lower = step.function("(E + L)^-1", slots, rows, traits);
+  const program::Operator solve_upper = step.function("(E + U)^-1", slots, rows, traits);
   const Expression K = step.vector("K", rows), e = step.vector("e", rows), r = step.vector("r", rows),
                    p = step.vector("p", rows);
   const Expression rho = step.scalar("rho"), beta = step.scalar("beta");
@@ -68,7 +68,7 @@ class EisenstatCycle {
   using Scalar = typename Split::scalar_type;
   using Space = typename Split::execution_space;
   using Memory = typename Split::memory_space;
-  using Iteration = Program<Scalar, Kokkos::Device<Space, Memory>>;
+  using Iteration = program::Program<Scalar, Kokkos::Device<Space, Memory>>;
 
   EisenstatCycle(const Space& space, const Triangles<Split>& triangles, const Array<Scalar, Memory>& K)
       : program(space, eisenstat_step(length(K), triangles.split.slots())),

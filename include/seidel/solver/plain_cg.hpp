@@ -7,11 +7,11 @@
 
 namespace seidel::detail {
 
-/// A rho of 0 begins a cycle. After a breakdown the step leaves e as it was.
-inline Step cg_step(Index rows, bool has_smoother) {
-  Step step;
-  const Operator A = step.matrix("A", rows, rows);
-  const Operator M = has_smoother ? step.smoother("M", rows, rows) : step.function("M", rows, rows);
+/// A rho of 0 begins a cycle. After a breakdown or an overflow the step leaves e as it was.
+inline program::Step cg_step(Index rows, bool has_smoother) {
+  program::Step step;
+  const program::Operator A = step.matrix("A", rows, rows);
+  const program::Operator M = has_smoother ? step.smoother("M", rows, rows) : step.function("M", rows, rows);
   const Expression e = step.vector("e", rows), r = step.vector("r", rows), p = step.vector("p", rows);
   const Expression rho = step.scalar("rho");
 
@@ -22,7 +22,7 @@ inline Step cg_step(Index rows, bool has_smoother) {
   const Expression new_r = r - alpha * A(direction);
 
   step.assign(p, direction);
-  step.assign(e, e + alpha * direction);
+  step.assign(e, e + if_positive(alpha, alpha * direction));
   step.assign(r, new_r);
   step.assign(rho, new_rho);
   step.assign(step.scalar("curvature"), curvature);
@@ -36,7 +36,8 @@ class CgCycle {
  public:
   using Vector = typename Sys::Vector;
   using Space = std::decay_t<decltype(Sys::space)>;
-  using Iteration = Program<typename Sys::Scalar, Kokkos::Device<Space, typename Vector::memory_space>>;
+  using Iteration =
+      program::Program<typename Sys::Scalar, Kokkos::Device<Space, typename Vector::memory_space>>;
 
   explicit CgCycle(const Sys& system)
       : program(system.space, cg_step(system.A.num_rows, has_smoother)),

@@ -6,14 +6,18 @@
 #include <seidel/smoother/detail/smoother_base.hpp>
 #include <seidel/sparse/spmv.hpp>
 
-namespace seidel {
+namespace seidel::program {
 
 /// Work that an operator has begun. `wait` returns once later launches on the instance will see its output.
 struct Future {
   std::function<void()> wait;
 };
 
-namespace detail {
+}  // namespace seidel::program
+
+namespace seidel::detail {
+
+using program::Future;
 
 template <class Scalar, class Memory>
 using Block = Kokkos::View<Scalar**, Kokkos::LayoutLeft, Memory, Kokkos::MemoryTraits<Kokkos::Unmanaged>>;
@@ -123,5 +127,4 @@ Cost cost_of(const Call& call, const SomeBinding& binding) {
               passes * static_cast<double>(divide_up(width, 4)) * binding.matrix.bytes};
 }
 
-}  // namespace detail
-}  // namespace seidel
+}  // namespace seidel::detail

@@ -11,7 +11,7 @@
 #include <unordered_map>
 #include <vector>
 
-namespace seidel {
+namespace seidel::program {
 
 /// What the compiler may assume of an operator.
 struct OperatorTraits {
@@ -22,7 +22,11 @@ struct OperatorTraits {
   double flops = 0, bytes = 0;  ///< for one vector; only for the listing
 };
 
-namespace detail {
+}  // namespace seidel::program
+
+namespace seidel::detail {
+
+using program::OperatorTraits;
 
 enum class Op : std::uint8_t {
   // These name memory, and compute nothing.
@@ -179,5 +183,4 @@ class Dataflow {
   std::map<std::pair<std::uint64_t, std::uint64_t>, int> constant_nodes_;
 };
 
-}  // namespace detail
-}  // namespace seidel
+}  // namespace seidel::detail

@@ -75,18 +75,12 @@ class Executor {
   void run(const char* call, const Space& space) {
     prepare(call, space);
     for (const auto& [variable, value] : std::exchange(unsent_, {})) send(space, variable, value);
-    const bool may_replay = Replay<Space>::is_possible(space);
-    for (Stretch& stretch : stretches_) {
-      const auto launch = [&] {
-        for (int i = stretch.begin; i < stretch.end; ++i) run_instruction(space, i);
-      };
-      if (may_replay && stretch.replay.is_recorded()) {
-        stretch.replay.run(space);
-        continue;
-      }
-      launch();
-      // A program that runs once should not pay for a recording.
-      if (may_replay && stretch.is_replayable && ++stretch.runs == 2) stretch.replay.record(space, launch);
+    try {
+      for (Stretch& stretch : stretches_) run_stretch(space, stretch);
+    } catch (...) {
+      // Nothing may still be writing to the arena when the next run, or the destructor, comes.
+      for (Future& future : futures_) complete(future);
+      throw;
     }
     for (const int variable : std::exchange(first_assigned_, {})) is_bound_[variable] = 1;
   }
@@ -125,21 +119,44 @@ class Executor {
 
   /// All checks, before anything is written.
   void prepare(const char* call, const Space& space) {
-    bool has_changed = std::exchange(queue_, queue_id(space)) != queue_id(space) || stretches_.empty();
     if (!is_linked_) {
       require_inputs(
           call, plan, [&](int v) { return is_bound_[v] != 0; },
           [&](int kind) { return operators_[kind].call != nullptr; });
       refuse_overlaps(call, plan, vectors_);
       link(space);
-      has_changed = is_linked_ = true;
+      is_linked_ = true;
+      stretches_.clear();
     }
-    if (has_changed) find_stretches(space);
     for (std::size_t kind = 0; kind < operators_.size(); ++kind) {
       const std::uint64_t edition = operators_[kind].edition ? operators_[kind].edition() : 0;
-      if (std::exchange(editions_[kind], edition) != edition && !std::exchange(has_changed, true))
-        find_stretches(space);
+      if (edition != editions_[kind]) stretches_.clear();
+      editions_[kind] = edition;
     }
+    if (stretches_.empty() || queue_ != queue_id(space)) find_stretches(space);
+  }
+
+  void run_stretch(const Space& space, Stretch& stretch) {
+    const auto launch_all = [&] {
+      for (int i = stretch.begin; i < stretch.end; ++i) run_instruction(space, i);
+    };
+    if (!stretch.is_replayable || !Replay<Space>::is_possible(space)) return launch_all();
+    if (stretch.replay.is_recorded()) return stretch.replay.run(space);
+    launch_all();
+    // A program that runs once should not pay for a recording. Pretended limits can send any kernel to
+    // level 1.
+    if (++stretch.runs == 2 && !launch::settings().limits) stretch.replay.record(space, launch_all);
+  }
+
+  static void complete(Future& future) {
+    if (future.wait) std::exchange(future, {}).wait();
+  }
+
+  /// A recording must not hold level-1 scratch, which Kokkos may move.
+  bool is_replayable(const Instruction& instruction) const {
+    if (instruction.call == none) return Kernel::register_bytes(instruction.registers) <= 40960;
+    const Call& call = plan.calls[instruction.call];
+    return operators_[call.kind].is_replayable && !plan.kind_of(call).traits.communicates;
   }
 
   Scalar* address(int n) const {
@@ -169,6 +186,7 @@ class Executor {
   Sections link_kernel(const Instruction& kernel, std::vector<KernelOp<Scalar>>& code) {
     Sections sections{code.size()};
     std::vector<KernelOp<Scalar>> sums;
+
     for (int k = kernel.begin; k < kernel.scalars_begin; ++k) {
       const bool reduces = is_reduction(plan.nodes[plan.code[k]].op);
       code.push_back(operation(plan.code[k], reduces ? static_cast<int>(sums.size()) : none));
@@ -203,13 +221,12 @@ class Executor {
 
   void find_stretches(const Space& space) {
     reserve_scratch(space, 8);
+    queue_ = queue_id(space);
     stretches_.clear();
     for (int i = 0; i < static_cast<int>(plan.instructions.size()); ++i) {
-      const int call = plan.instructions[i].call;
-      const bool is_replayable = call == none || (operators_[plan.calls[call].kind].is_replayable &&
-                                                  !plan.kind_of(plan.calls[call]).traits.communicates);
-      if (stretches_.empty() || stretches_.back().is_replayable != is_replayable)
-        stretches_.push_back({i, i, is_replayable});
+      const bool replays = is_replayable(plan.instructions[i]);
+      if (stretches_.empty() || stretches_.back().is_replayable != replays)
+        stretches_.push_back({i, i, replays});
       ++stretches_.back().end;
     }
     // One launch gains nothing.
@@ -244,7 +261,7 @@ class Executor {
                   !call.starts.empty()});
       if (plan.kind_of(call).traits.communicates) return;
     }
-    if (future.wait) std::exchange(future, {}).wait();
+    complete(future);
   }
 
   Array<Scalar, Memory> arena_;

@@ -46,9 +46,9 @@ KOKKOS_FORCEINLINE_FUNCTION Scalar evaluate(Op op, const Scalar& a, const Scalar
 template <class Space, class Scalar>
 struct FusedShape {
   static constexpr int lanes = is_host_space<Space> ? 1 : FoldFor<Space>::lanes;
-  static constexpr int depth = is_host_space<Space> ? 128 : sizeof(Scalar) <= 8 ? 4 : 2;
+  static constexpr int depth = is_host_space<Space> ? 128 : sizeof(Scalar) <= 8 ? 8 : 2;
   static constexpr Index tile = Index{lanes} * depth;
-  static constexpr Index max_blocks = is_host_space<Space> ? 2048 : 512;
+  static constexpr Index max_blocks = is_host_space<Space> ? 2048 : 256;
 
   static Index blocks(Index length) {
     return std::clamp<Index>(divide_up(length, is_host_space<Space> ? 4096 : tile), 1, max_blocks);
@@ -244,6 +244,12 @@ struct FusedKernel {
     for (const KernelOp<Scalar>* code = scalars; crew.leads() && code != end; ++code)
       *code->result.data = evaluate(code->op, *code->args[0].data, *code->args[1].data, *code->args[2].data);
   }
+};
+
+/// At most 128 registers, so that all of a large GPU's blocks run at once.
+template <class Space, class Scalar>
+struct BoundsFor<CrewKernel<Space, FusedKernel<Space, Scalar>>> {
+  using type = Kokkos::LaunchBounds<512, 1>;
 };
 
 }  // namespace seidel::detail

@@ -54,7 +54,7 @@ class Replay<Kokkos::Cuda> {
 
   void run(const Kokkos::Cuda& space) const {
     const cudaError_t status = cudaGraphLaunch(graph_.get(), space.cuda_stream());
-    if (status != cudaSuccess) fail("seidel::Program::run", "CUDA: ", cudaGetErrorString(status));
+    if (status != cudaSuccess) fail("seidel::program::Program::run", "CUDA: ", cudaGetErrorString(status));
   }
 
  private:

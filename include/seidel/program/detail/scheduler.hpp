@@ -29,6 +29,11 @@ class Scheduler {
     for (int n = 0; n < plan.size(); ++n) {
       if (home_of(n) != none) writer_[home_of(n)] = tasks_.task_of[n];
     }
+    for (int call = 0; call < tasks_.calls; ++call) {
+      for_each_old_value(call, [&](int variable) {
+        if (writer_[variable] == call) writer_[variable] = none;  // it needs a temporary whenever it runs
+      });
+    }
     for (int task = 0; task < tasks_.count; ++task)
       for_each_old_value(task, [&](int variable) { ++readers_left_[variable]; });
   }
@@ -42,10 +47,10 @@ class Scheduler {
       kernels_.close();
       if (const int task = pop(ready_); task != none) {
         task < tasks_.calls ? run_call(task) : run_kernel(task);
-      } else if (!pending_.empty()) {
-        wait();
       } else if (const int held = pop(held_); held != none) {
         admit(held);
+      } else if (!pending_.empty()) {
+        wait();
       } else {
         return copy_displaced();
       }
@@ -56,6 +61,10 @@ class Scheduler {
   enum class State : char { waiting, held, ready, started };
   using Queue =
       std::priority_queue<std::pair<Index, int>>;  // priorities and negated tasks, so calls come first
+
+  bool communicates(int task) const {
+    return task < tasks_.calls && plan_.kind_of(plan_.calls[task]).traits.communicates;
+  }
 
   int home_of(int n) const {
     return plan_.places[n].storage == none ? none : plan_.storages[plan_.places[n].storage].home;
@@ -84,7 +93,7 @@ class Scheduler {
     bool overwrites = false;
     for_each_home(task,
                   [&](Storage& storage) { overwrites = overwrites || readers_left_[storage.home] > 0; });
-    if (!overwrites) return admit(task);
+    if (!overwrites || communicates(task)) return admit(task);
     state_[task] = State::held;
     held_.emplace(tasks_.priority[task], -task);
   }
@@ -93,7 +102,8 @@ class Scheduler {
     state_[task] = State::ready;
     if (task >= tasks_.calls && plan_.is_scalar_work(tasks_.root(task))) return scalars_.push_back(task);
     ready_.emplace(tasks_.priority[task], -task);
-    if (task < tasks_.calls) return;
+    // A huge task would be tried, and would fail, for every kernel that shares an operand with it.
+    if (task < tasks_.calls || tasks_.operands[task].size() > 256) return;
     for (const int n : tasks_.operands[task]) {
       const auto link = static_cast<int>(sharers_.size());
       sharers_.push_back({task, none});
@@ -133,7 +143,7 @@ class Scheduler {
   void run_call(int call) {
     start(call);
     plan_.instructions.push_back({Instruction::Kind::call, call});
-    if (!plan_.kind_of(plan_.calls[call]).traits.communicates) return finish(call);
+    if (!communicates(call)) return finish(call);
     pending_.push_back(call);
     if (tasks_.next_exchange[call] != none) release(tasks_.next_exchange[call]);
   }

@@ -19,8 +19,9 @@ struct Relaxation {
   Columns<Scalar> result;
   Scalar omega;
   HalfSweep half;
-  bool scatters;           // to `result`
+  // With these two the other way around, nvcc 12.9's sweep was 2% slower.
   bool b_is_kept = false;  // `kept` holds b, by position
+  bool scatters = false;   // to `result`
 
   /// All that a row's update reads, but for its products.
   struct Row {
@@ -103,6 +104,7 @@ Relaxation<Split, Value> relaxation(const PointMethod<Split>& method, const Work
           call.x,
           call.omega,
           plan,
+          /*b_is_kept*/ false,
           plan.is_last};
 }
 

@@ -69,7 +69,7 @@ struct RelaxWavefront {
   static constexpr int depth = sizeof(Value) <= 8 ? 16 : 4;
 
   Relaxation<Split, Value> on;
-  Array<Value, typename Split::memory_space> mailbox;
+  Value* mailbox;  // by position, for those of the stage alone
   Index* drawn;
   Index begin, end;
 
@@ -114,7 +114,7 @@ struct RelaxWavefront {
       }
       SEIDEL_UNROLL(depth)
       for (int j = 0; j < depth; ++j) {
-        if ((awaited >> j & 1) != 0) operand[j] = Mail<Value>::peek(&mailbox(entries.column[j] - begin));
+        if ((awaited >> j & 1) != 0) operand[j] = Mail<Value>::peek(mailbox + entries.column[j]);
       }
       SEIDEL_UNROLL(depth)
       for (int j = 0; j < depth; ++j) {
@@ -124,7 +124,7 @@ struct RelaxWavefront {
       SEIDEL_UNROLL(depth)
       for (int j = 0; j < depth; ++j) sum += entries.value[j] * detail::bit_cast<Value>(operand[j]);
       if (left > 0) continue;
-      Mail<Value>::post(&mailbox(p - begin), on.updated(row, sum));
+      Mail<Value>::post(mailbox + p, on.updated(row, sum));
       is_busy = false;
     }
     const Value value = on.updated(row, sum);
@@ -163,9 +163,9 @@ void relax_wavefront(const Space& space, const Method<Split>& method, Relaxation
   launch::Request request;
   request.league_size = divide_up(smaller(in_flight, stage.end - stage.begin), team_size) + 4;
   request.tuned_team_size = is_host_space<Space> ? 1 : team_size;
-  launch::parallel_for(
-      space, labels[1], request,
-      RelaxWavefront<Space, Split, Value>{on, mailbox, drawn.data(), stage.begin, stage.end});
+  launch::parallel_for(space, labels[1], request,
+                       RelaxWavefront<Space, Split, Value>{on, mailbox.data() - stage.begin, drawn.data(),
+                                                           stage.begin, stage.end});
 }
 
 }  // namespace seidel::detail
