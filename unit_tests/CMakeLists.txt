@@ -53,7 +53,7 @@ if(SEIDEL_BUILD_PROGRAMS)
   target_link_libraries(seidel_unit_tests PRIVATE nlohmann_json::nlohmann_json)
   add_dependencies(seidel_unit_tests seidel_hpcg seidel_solve)
 endif()
-if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_BUILD_TYPE STREQUAL "Release")
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_BUILD_TYPE STREQUAL "Release" AND NOT "CUDA" IN_LIST Kokkos_DEVICES)
   # Halves the build. The smoothers come from seidel_prebuilt, and the benchmarks check the rest fully optimized.
   target_compile_options(seidel_unit_tests PRIVATE -O1)
 endif()

@@ -104,8 +104,10 @@ constexpr std::size_t crew_scratch_bytes(std::size_t bytes) {
 /// A job has `operator()(crew, league_rank)`, and says how much scratch a team needs in `scratch_size`.
 template <class Space, class Job>
 struct CrewKernel {
+  // Whatever more the launch gives follows these. A size known only at run time slowed the SpMV.
+  static constexpr std::size_t units = scratch_units(Job::scratch_size);
+
   Job job;
-  std::size_t units;  // of scratch
 
   KOKKOS_FUNCTION void operator()(const launch::Team<Space>& team, launch::Scratch scratch) const {
     if constexpr (is_host_space<Space>) {
@@ -132,7 +134,7 @@ void launch_crews(const Space& space, const std::string& label, Index crews, Ind
   request.work = work;
   request.tuned_team_size = reducing_team_size<Space>;
   request.scratch_per_team = crew_scratch_bytes(scratch);
-  const Kernel kernel{job, scratch_units(scratch)};
+  const Kernel kernel{job};
   plan_and_run(space, label, request, LoneForLaunch<Space, Kernel>{{kernel}});
 }
 
