@@ -24,7 +24,7 @@ Index typical_reach(const Pattern& A) {
 /// Thick tiles converge like the natural order, and 32 of them in two colors keep 16 cores busy. The thread
 /// count has no say, since it must not change the result.
 inline Index tile_size_for(Index rows, Index reach) {
-  const Index thinnest = larger<Index>(smaller(2 * reach, divide_up(rows, 20)), 1024);
+  const auto thinnest = larger<Index>(smaller(2 * reach, divide_up(rows, 20)), 1024);
   return std::clamp(divide_up(rows, 32), thinnest, larger<Index>(4 * reach, 16384));
 }
 

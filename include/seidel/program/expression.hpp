@@ -31,7 +31,7 @@ class Expression {
  private:
   /// The node in that step, or in the expression's own if there is none.
   friend detail::Handle resolve(const char* call, const Expression& value,
-                                std::shared_ptr<detail::Dataflow> flow) {
+                                const std::shared_ptr<detail::Dataflow>& flow) {
     if (value.is_number_ && flow) return {flow, flow->add_constant(value.number_)};
     if (!value.handle_.flow) detail::fail(call, "the expression belongs to no step");
     if (flow && flow != value.handle_.flow) detail::fail(call, "the expressions belong to different steps");

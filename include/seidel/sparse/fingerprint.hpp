@@ -35,7 +35,7 @@ struct TakeFingerprint {
 
   KOKKOS_FUNCTION void add(Fingerprint& sum, const Term& term) const {
     using Bits = bits_t<real_t<Scalar>>;
-    std::uint64_t bits = detail::bit_cast<Bits>(real_part(term.value));
+    std::uint64_t bits{detail::bit_cast<Bits>(real_part(term.value))};
     if constexpr (is_complex<Scalar>) bits = mix(bits, detail::bit_cast<Bits>(term.value.imag()));
     const std::uint32_t low_key = scramble(static_cast<std::uint32_t>(term.i) + 1);
     const std::uint32_t high_key = scramble(low_key + static_cast<std::uint32_t>(term.i >> 32));

@@ -179,7 +179,7 @@ class OrderChooser {
   /// First-fit colors of some rows, as if there were no others.
   template <class IsChosen>
   Groups<Ordinal> color_alone(const IsChosen& is_chosen) const {
-    const auto rows = cut_tiles<Ordinal>(swept_.num_rows, 1, [&](Index row) { return !is_chosen(row); });
+    auto rows = cut_tiles<Ordinal>(swept_.num_rows, 1, [&](Index row) { return !is_chosen(row); });
     if (rows.count() == 0) return rows;
     return rows_by_color(rows, group_by(first_fit_colors<Ordinal>(contract(swept_, rows))));
   }
