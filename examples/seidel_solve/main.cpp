@@ -18,6 +18,7 @@ void require_folder_of(const std::string& path) {
 Report run(const Arguments& arguments) {
   require_folder_of(arguments.write_x);
   require_folder_of(arguments.write_order);
+  require_folder_of(arguments.write_graph);
   Progress progress;
   progress.now("reading the input");
   Inputs inputs(arguments);

@@ -112,6 +112,12 @@ void declare_options(CLI::App& app, Arguments& to) {
 }  // namespace
 
 int main(int argc, char** argv) try {
+  // Some versions of Kokkos print their warnings on stdout, amid the JSON.
+  std::string quiet = "--kokkos-disable-warnings";
+  std::vector<char*> words(argv, argv + argc + 1);
+  words.insert(words.begin() + 1, quiet.data());
+  ++argc;
+  argv = words.data();
   const Kokkos::ScopeGuard kokkos(argc, argv);
   Arguments arguments;
   CLI::App app("Solves HPCG's problem by CG with a V-cycle.", "seidel_hpcg");
