@@ -202,7 +202,7 @@ std::optional<Array<SmallColor, Memory>> try_first_fit_on_device(const Space& sp
   // A poll takes as long as the host needs for some 200 entries. The rest is a few milliseconds.
   const Index patience = 2000 + length(A.entries) / 500;
   // Teams of one warp, so that none holds another back, and few enough to leave the front its bandwidth.
-  const Index threads = larger<Index>(space.concurrency() / 4, 2);
+  const auto threads = larger<Index>(space.concurrency() / 4, 2);
   // Runs of short rows widen the window of rows in flight, and with it the front.
   const Index run = length(A.entries) > 32 * A.num_rows ? 1 : std::clamp<Index>(A.num_rows / threads, 1, 8);
   launch::Request request;
