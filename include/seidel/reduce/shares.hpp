@@ -62,6 +62,7 @@ struct ReduceShares {
 
   Offsets offsets;
   Index share_size;
+  float segments_per_unit;
   Reducer reducer;
   Term term;
   Sink sink;
@@ -70,8 +71,9 @@ struct ReduceShares {
 
   template <class Crew>
   KOKKOS_FUNCTION void operator()(const Crew& crew, Index share) const {
-    const Index last = first_segment(share + 1);
-    Index s = first_segment(share);
+    const Index near_first = guess_segment(share), near_last = guess_segment(share + 1);
+    const Index last = first_segment(share + 1, near_last);
+    Index s = first_segment(share, near_first);
     const bool has_crossing = s < last && is_long(last - 1) && last_share(last - 1) > share;
     State state = sink.open();
     if (s > 0 && is_long(s - 1) && last_share(s - 1) >= share) reduce_long(crew, state, share, s - 1);
@@ -87,9 +89,19 @@ struct ReduceShares {
   KOKKOS_FUNCTION Index own_unit(Index s) const { return start(s) - start(0) + s; }
   KOKKOS_FUNCTION Index last_share(Index s) const { return (own_unit(s + 1) - 1) / share_size; }
 
-  KOKKOS_FUNCTION Index first_segment(Index share) const {
-    const Index target = share * share_size + start(0);
-    return first_where(0, length(offsets) - 1, [&](Index s) { return start(s) + s >= target; });
+  /// Each step of a bisection would wait for memory. Newton's method with the mean slope mostly lands close.
+  KOKKOS_FUNCTION Index guess_segment(Index share) const {
+    Index s = 0;
+    for (int step = 0; step < 3; ++step) {
+      const auto ahead = static_cast<float>(share * share_size - own_unit(s));
+      s = smaller(larger<Index>(s + static_cast<Index>(ahead * segments_per_unit), 0), length(offsets) - 1);
+    }
+    return s;
+  }
+
+  KOKKOS_FUNCTION Index first_segment(Index share, Index guess) const {
+    return first_where_near(guess, 0, length(offsets) - 1,
+                            [&](Index s) { return own_unit(s) >= share * share_size; });
   }
 
   /// Folds the terms of segment s that lie in this share.
@@ -159,17 +171,20 @@ struct ReduceShares {
     return begin + smaller(first, count);
   }
 
-  /// Loads four terms before storing any, to keep them in flight together.
+  /// Loads several terms before storing any, to keep them in flight together.
   KOKKOS_FUNCTION void stage_terms(const launch::Team<Space>& team, Staged* stage, Index base,
                                    int count) const {
+    constexpr int depth = sizeof(Staged) <= 8 ? 8 : 4;
     const int step = team.team_size();
-    int i = team.team_rank();
-    for (; i + 3 * step < count; i += 4 * step) {
-      const Index k = base + i;
-      const Staged terms[] = {term(k), term(k + step), term(k + Index{2} * step), term(k + Index{3} * step)};
-      for (int j = 0; j < 4; ++j) stage[i + j * step] = terms[j];
+    for (int i = team.team_rank(); i < count; i += depth * step) {
+      Staged terms[depth];
+      SEIDEL_UNROLL(depth)
+      for (int j = 0; j < depth; ++j) terms[j] = term(base + (i + j * step < count ? i + j * step : i));
+      SEIDEL_UNROLL(depth)
+      for (int j = 0; j < depth; ++j) {
+        if (i + j * step < count) stage[i + j * step] = terms[j];
+      }
     }
-    for (; i < count; i += step) stage[i] = term(base + i);
   }
 };
 
@@ -181,9 +196,11 @@ void reduce_shares(const Space& space, const std::string& label, const Offsets& 
   if (shares.count == 0) return;
   const Workspace<typename Reducer::value_type, Memory> parts(space, 2 * shares.count);
   const Workspace<int, Memory> arrivals(space, shares.count, Contents::zeros);
-  launch_crews(space, label, shares.count, shares.units,
-               ReduceShares<Space, Offsets, Reducer, Term, Sink>{offsets, shares.size, reducer, term, sink,
-                                                                 parts.data(), arrivals.data()});
+  const float segments_per_unit = static_cast<float>(length(offsets) - 1) / static_cast<float>(shares.units);
+  launch_crews(
+      space, label, shares.count, shares.units,
+      ReduceShares<Space, Offsets, Reducer, Term, Sink>{offsets, shares.size, segments_per_unit, reducer,
+                                                        term, sink, parts.data(), arrivals.data()});
 }
 
 /// Calls store(s, value) for each segment.

@@ -81,8 +81,11 @@ class GaussSeidelMethod : public PointMethod<Split> {
                });
     if (scatters_apart) scatter(space, this->split.position, x, call.x);
     const Index swept = call.count > 0 ? length(this->order) : 0;
-    this->store_residual(space, call, 0, swept, x,
+    SweepCall<Scalar> in_place = call;
+    if (scatters_apart && call.residual) in_place.residual = Columns<Scalar>{};
+    this->store_residual(space, in_place, 0, swept, x,
                          Multiplicands<Array<Value, Memory>>::only(last_ahead(call), x), kept);
+    if (scatters_apart && call.residual) scatter(space, this->split.position, kept, *call.residual);
     this->store_residual(space, call, x, swept);
   }
 

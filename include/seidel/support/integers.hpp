@@ -50,6 +50,21 @@ KOKKOS_FUNCTION Index first_where(Index begin, Index end, const Predicate& reach
   return begin;
 }
 
+/// The same, in steps that grow with the logarithm of the answer's distance from a guess in [begin, end].
+template <class Predicate>
+KOKKOS_FUNCTION Index first_where_near(Index guess, Index begin, Index end, const Predicate& reached) {
+  Index low = guess, high = guess;
+  for (Index step = 1; low > begin && reached(low - 1); step *= 2) {
+    high = low - 1;
+    low = larger(begin, low - step);
+  }
+  for (Index step = 1; high < end && !reached(high); step *= 2) {
+    low = high + 1;
+    high = smaller(end, high + step);
+  }
+  return first_where(low, high, reached);
+}
+
 /// A well-mixed hash of two integers, built on the SplitMix64 finalizer.
 KOKKOS_INLINE_FUNCTION constexpr std::uint64_t mix(std::uint64_t a, std::uint64_t b) {
   std::uint64_t h = a;

@@ -6,8 +6,8 @@
 #pragma once
 
 #include <algorithm>
-#include <queue>
 #include <seidel/program/detail/plan.hpp>
+#include <seidel/program/detail/ready_queue.hpp>
 
 namespace seidel::detail {
 
@@ -69,7 +69,7 @@ class Batcher {
         if (--missing_[user] > 0) continue;
         if (plan_.nodes[user].op == Op::apply) {
           ready_[form(user)].push_back(user);
-          queue_.emplace(height_[user], -user);
+          queue_.push({height_[user], -user});
         } else {
           finished_.push_back(user);
         }
@@ -106,8 +106,8 @@ class Batcher {
   int count_;  // of the nodes before any copies
   Lists users_;
   std::vector<int> missing_, height_, residual_, finished_;
-  std::vector<std::vector<int>> ready_;             // by form
-  std::priority_queue<std::pair<int, int>> queue_;  // heights and negated nodes
+  std::vector<std::vector<int>> ready_;    // by form
+  ReadyQueue<std::pair<int, int>> queue_;  // heights and negated nodes
 };
 
 }  // namespace seidel::detail

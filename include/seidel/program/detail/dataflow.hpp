@@ -9,6 +9,7 @@
 #include <seidel/support/scalar.hpp>
 #include <string>
 #include <unordered_map>
+#include <utility>
 #include <vector>
 
 namespace seidel::program {
@@ -55,7 +56,7 @@ enum class Op : std::uint8_t {
 };
 
 constexpr bool is_in_kernel(Op op) { return op >= Op::copy; }
-constexpr bool is_reduction(Op op) { return op >= Op::sum; }
+KOKKOS_INLINE_FUNCTION constexpr bool is_reduction(Op op) { return op >= Op::sum; }
 
 inline constexpr int none = -1;
 
@@ -146,16 +147,26 @@ class Dataflow {
     return append({Op::slice, false, {of, none, none}, length, begin});
   }
 
-  /// The equal node, if there is one.
+  /// The equal node, if there is one. Most nodes are the first to use their newest operand, and so stay out
+  /// of the table, whose every probe would miss the cache.
   int share(const Node& node) {
-    if (2 * nodes.size() >= table_.size()) grow_table();
+    const int newest = larger(node.args[0], node.args[1]), first = first_user_[newest];
+    if (first == none) {
+      const int added = append(node);
+      return first_user_[newest] = added;
+    }
+    if (nodes[first] == node) return first;
+    if (2 * in_table_ >= table_.size()) grow_table();
     int& slot = slot_for(node);
-    return slot != none ? slot : slot = append(node);
+    if (slot != none) return slot;
+    ++in_table_;
+    return slot = append(node);
   }
 
  private:
   int append(const Node& node) {
     nodes.push_back(node);
+    first_user_.push_back(none);
     return static_cast<int>(nodes.size()) - 1;
   }
 
@@ -173,13 +184,15 @@ class Dataflow {
   }
 
   void grow_table() {
-    table_.assign(ceil_power_of_two(4 * static_cast<Index>(nodes.size()) + 64), none);
-    for (int n = 0; n < static_cast<int>(nodes.size()); ++n) {
-      if (nodes[n].op > Op::slice) slot_for(nodes[n]) = n;
+    for (const int n :
+         std::exchange(table_, std::vector<int>(larger<std::size_t>(2 * table_.size(), 64), none))) {
+      if (n != none) slot_for(nodes[n]) = n;
     }
   }
 
-  std::vector<int> table_;  // open addressing, of a size that is a power of two
+  std::vector<int> first_user_;  // by node, among those whose newest operand it is
+  std::vector<int> table_;       // the other nodes, by open addressing; its size is a power of two
+  std::size_t in_table_ = 0;
   std::map<std::pair<std::uint64_t, std::uint64_t>, int> constant_nodes_;
 };
 

@@ -103,9 +103,6 @@ class Executor {
     Replay<Space> replay;
   };
 
-  /// Where a kernel's three kinds of operations begin in `code_`, and where they end.
-  using Sections = std::array<std::size_t, 4>;
-
   std::size_t variables() const { return plan.declared.variables.size(); }
   Scalar* scalar_address(int variable) const {
     return arena_.data() + plan.declared.constants.size() + variable;
@@ -170,49 +167,17 @@ class Executor {
            place.offset;
   }
 
-  KernelOperand<Scalar> operand(int n) const {
-    const int in_register = plan.places[n].in_register;
-    return {in_register == none ? address(n) : nullptr, in_register, plan.nodes[n].is_scalar ? 0 : 1};
-  }
-
-  /// An operand that the node does not have repeats its first.
-  KernelOp<Scalar> operation(int n, int sum) const {
-    const Node& node = plan.nodes[n];
-    KernelOp<Scalar> code{node.op, sum, operand(n), {}};
-    for (int k = 0; k < 3; ++k) code.args[k] = operand(node.args[node.args[k] == none ? 0 : k]);
-    return code;
-  }
-
-  Sections link_kernel(const Instruction& kernel, std::vector<KernelOp<Scalar>>& code) {
-    Sections sections{code.size()};
-    std::vector<KernelOp<Scalar>> sums;
-
-    for (int k = kernel.begin; k < kernel.scalars_begin; ++k) {
-      const bool reduces = is_reduction(plan.nodes[plan.code[k]].op);
-      code.push_back(operation(plan.code[k], reduces ? static_cast<int>(sums.size()) : none));
-      if (reduces) sums.push_back(code.back());
-    }
-    sections[1] = code.size();
-    code.insert(code.end(), sums.begin(), sums.end());
-    sections[2] = code.size();
-    for (int k = kernel.scalars_begin; k < kernel.end; ++k) {
-      KernelOp<Scalar> assignment = code.emplace_back(operation(plan.code[k], none));
-      const int variable = plan.storages[plan.places[plan.code[k]].storage].variable;
-      if (variable == none) continue;
-      assignment.result.data = &reported_(variable);
-      code.push_back(assignment);
-      first_assigned_.push_back(variable);
-    }
-    sections[3] = code.size();
-    return sections;
-  }
-
-  /// Writes the addresses into the kernels' operations.
   void link(const Space& space) {
-    std::vector<KernelOp<Scalar>> code;
+    const auto address_of = [&](int n) { return address(n); };
+    const auto report = [&](int variable) {
+      first_assigned_.push_back(variable);
+      return &reported_(variable);
+    };
+    Linker<Scalar, decltype(address_of), decltype(report)> linker(plan, !is_host_space<Space>, address_of,
+                                                                  report);
     sections_.clear();
-    for (const Instruction& instruction : plan.instructions)
-      sections_.push_back(link_kernel(instruction, code));
+    for (const Instruction& instruction : plan.instructions) sections_.push_back(linker.add(instruction));
+    const std::vector<KernelOp<Scalar>>& code = linker.code;
     if (code_.size() != code.size())
       code_ =
           allocate<KernelOp<Scalar>, Memory>(space, "seidel::Program::code", static_cast<Index>(code.size()));

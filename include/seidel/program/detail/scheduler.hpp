@@ -6,10 +6,9 @@
 #pragma once
 
 #include <deque>
-#include <queue>
 #include <seidel/program/detail/kernel_builder.hpp>
+#include <seidel/program/detail/ready_queue.hpp>
 #include <seidel/program/detail/tasks.hpp>
-#include <tuple>
 
 namespace seidel::detail {
 
@@ -59,8 +58,7 @@ class Scheduler {
 
  private:
   enum class State : char { waiting, held, ready, started };
-  using Queue =
-      std::priority_queue<std::pair<Index, int>>;  // priorities and negated tasks, so calls come first
+  using Queue = ReadyQueue<std::pair<Index, int>>;  // priorities and negated tasks, so calls come first
 
   bool communicates(int task) const {
     return task < tasks_.calls && plan_.kind_of(plan_.calls[task]).traits.communicates;
@@ -95,13 +93,13 @@ class Scheduler {
                   [&](Storage& storage) { overwrites = overwrites || readers_left_[storage.home] > 0; });
     if (!overwrites || communicates(task)) return admit(task);
     state_[task] = State::held;
-    held_.emplace(tasks_.priority[task], -task);
+    held_.push({tasks_.priority[task], -task});
   }
 
   void admit(int task) {
     state_[task] = State::ready;
     if (task >= tasks_.calls && plan_.is_scalar_work(tasks_.root(task))) return scalars_.push_back(task);
-    ready_.emplace(tasks_.priority[task], -task);
+    ready_.push({tasks_.priority[task], -task});
     // A huge task would be tried, and would fail, for every kernel that shares an operand with it.
     if (task < tasks_.calls || tasks_.operands[task].size() > 256) return;
     for (const int n : tasks_.operands[task]) {

@@ -17,9 +17,13 @@ struct StoreResidual {
   Array<Value, Memory> x;
   Array<Value, Memory> kept;  // b minus one triangle's product, or empty
   Columns<const Scalar> b;
-  Columns<Scalar> residual;
+  Columns<Scalar> residual;  // without one, the residual replaces `kept`
 
   KOKKOS_FUNCTION void operator()(Index p, const Value& product) const {
+    if (residual.data == nullptr) {
+      kept(p) = kept(p) - (product + diagonal(p) * x(p));
+      return;
+    }
     const auto row = static_cast<Index>(order(p));
     const Value rest = kept.data() != nullptr ? kept(p) : Value::load(b, row);
     (rest - (product + diagonal(p) * x(p))).store(residual, row);

@@ -1,0 +1,157 @@
+// A kernel's loop is interpreted a strip of entries at a time, so that decoding costs little.
+#pragma once
+
+#include <seidel/program/detail/kernel_code.hpp>
+#include <seidel/reduce/fold.hpp>
+#include <seidel/reduce/reducers.hpp>
+#include <seidel/reduce/squares.hpp>
+
+namespace seidel::detail {
+
+/// Each lane takes `depth` entries of a tile. A CPU's block is contiguous, and a GPU's blocks take the tiles
+/// in turn.
+template <class Space, class Scalar>
+struct FusedShape {
+  static constexpr int lanes = is_host_space<Space> ? 1 : FoldFor<Space>::lanes;
+  static constexpr int depth = is_host_space<Space> ? 128 : sizeof(Scalar) <= 8 ? 8 : 2;
+  static constexpr Index tile = Index{lanes} * depth;
+  static constexpr Index max_blocks = is_host_space<Space> ? 2048 : 256;
+
+  static Index blocks(Index length) {
+    return std::clamp<Index>(divide_up(length, is_host_space<Space> ? 4096 : tile), 1, max_blocks);
+  }
+};
+
+/// One lane's entries of one tile.
+template <class Space, class Scalar>
+struct Strip {
+  using Shape = FusedShape<Space, Scalar>;
+  using Squares = SumOfSquares<real_t<Scalar>>;
+  /// Three numbers that add part by part serve every reduction. A plain sum uses two, for its real and
+  /// imaginary parts.
+  using Partial = typename Squares::value_type;
+  static constexpr int lanes = Shape::lanes, depth = Shape::depth;
+
+  Index first;
+  int count;
+  Scalar* registers;
+  int register_step;
+  Scalar latest[is_host_space<Space> ? 1 : depth];  // on a GPU, the last operation's result
+
+  struct Entries {
+    Scalar* data;
+    int step;
+    KOKKOS_FUNCTION Scalar& operator()(Index e) const { return data[e * step]; }
+  };
+
+  KOKKOS_FORCEINLINE_FUNCTION Entries entries(const KernelOperand<Scalar>& operand) const {
+    if (operand.in_register != none)
+      return {registers + operand.in_register * depth * register_step, register_step};
+    return {operand.data + first * operand.stride, lanes * operand.stride};
+  }
+
+  /// Entry e of operand k. A CPU reads only vectors this way, at a step that it knows to be 1.
+  KOKKOS_FORCEINLINE_FUNCTION Scalar read(const KernelOp<Scalar>& code, int k, const Entries& stored,
+                                          Index e) const {
+    if constexpr (is_host_space<Space>) {
+      return stored.data[e];
+    } else {
+      return code.forwarded[k] != 0 ? latest[e] : stored(e < count ? e : 0);
+    }
+  }
+
+  template <Op op, int arity>
+  KOKKOS_FORCEINLINE_FUNCTION void map(const KernelOp<Scalar>& code) {
+    const Entries a = entries(code.args[0]), to = entries(code.result);
+    const Entries b = arity > 1 ? entries(code.args[1]) : a, c = arity > 2 ? entries(code.args[2]) : a;
+    if constexpr (is_host_space<Space>) {
+      if (a.step == 1 && c.step == 1 && b.step == 1) {
+        SEIDEL_INDEPENDENT
+        for (int e = 0; e < count; ++e) to.data[e] = evaluate(op, a.data[e], b.data[e], c.data[e]);
+      } else if (a.step == 1 && c.step == 1) {
+        const Scalar factor = b(0);
+        SEIDEL_INDEPENDENT
+        for (int e = 0; e < count; ++e) to.data[e] = evaluate(op, a.data[e], factor, c.data[e]);
+      } else {
+        for (int e = 0; e < count; ++e) to(e) = evaluate(op, a(e), b(e), c(e));
+      }
+    } else {
+      // All loads come before any store, so that they are in flight together.
+      SEIDEL_UNROLL(depth)
+      for (int e = 0; e < depth; ++e)
+        latest[e] = evaluate(op, read(code, 0, a, e), read(code, arity > 1 ? 1 : 0, b, e),
+                             read(code, arity > 2 ? 2 : 0, c, e));
+      if (code.result.data == nullptr && code.result.in_register == none) return;
+      SEIDEL_UNROLL(depth)
+      for (int e = 0; e < depth; ++e) {
+        if (e < count) to(e) = latest[e];
+      }
+    }
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION void map(const KernelOp<Scalar>& code) {
+    switch (code.op) {
+      case Op::negate: return map<Op::negate, 1>(code);
+      case Op::conjugate: return map<Op::conjugate, 1>(code);
+      case Op::real: return map<Op::real, 1>(code);
+      case Op::sqrt: return map<Op::sqrt, 1>(code);
+      case Op::add: return map<Op::add, 2>(code);
+      case Op::subtract: return map<Op::subtract, 2>(code);
+      case Op::multiply: return map<Op::multiply, 2>(code);
+      case Op::divide: return map<Op::divide, 2>(code);
+      case Op::if_positive: return map<Op::if_positive, 2>(code);
+      case Op::add_product: return map<Op::add_product, 3>(code);
+      case Op::subtract_product: return map<Op::subtract_product, 3>(code);
+      default: return map<Op::copy, 1>(code);
+    }
+  }
+
+  /// A GPU needs its loops unrolled, to keep `latest` in registers.
+  template <class Term>
+  KOKKOS_FORCEINLINE_FUNCTION Scalar add_up(const Term& term) const {
+    if constexpr (is_host_space<Space>) {
+      return Fold<1, 8>::alone(Sum<Scalar>{}, term, 0, count);
+    } else {
+      Scalar terms[depth], total = 0;
+      SEIDEL_UNROLL(depth)
+      for (int e = 0; e < depth; ++e) terms[e] = term(e);
+      SEIDEL_UNROLL(depth)
+      for (int e = 0; e < depth; ++e) total += e < count ? terms[e] : Scalar(0);
+      return total;
+    }
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION Partial reduce(const KernelOp<Scalar>& code) const {
+    const Entries a = entries(code.args[0]), b = entries(code.args[1]);
+    const auto x = [&](Index e) { return read(code, 0, a, e); };
+    const Scalar total = code.op == Op::sum
+                             ? add_up(x)
+                             : add_up([&](Index e) { return conjugate(x(e)) * read(code, 1, b, e); });
+    if (code.op == Op::norm2) {
+      Partial squares{0, real_part(total), 0};
+      if (Squares{}.trusts(squares)) return squares;
+      squares = Squares{}.identity();
+      SEIDEL_UNROLL(depth)
+      for (int e = 0; e < depth; ++e) {
+        if (e < count) Squares{}.add(squares, x(e));
+      }
+      return squares;
+    }
+    if constexpr (is_complex<Scalar>) {
+      return {total.real(), total.imag(), 0};
+    } else {
+      return {total, 0, 0};
+    }
+  }
+
+  KOKKOS_FUNCTION static Scalar result(Op op, const Partial& total) {
+    if (op == Op::norm2) return Scalar(Squares{}.result(total));
+    if constexpr (is_complex<Scalar>) {
+      return Scalar(total.small, total.medium);
+    } else {
+      return total.small;
+    }
+  }
+};
+
+}  // namespace seidel::detail
