@@ -10,6 +10,7 @@ target_link_libraries(seidel_test_common PUBLIC seidel_prebuilt GTest::gtest Thr
 add_executable(
   seidel_unit_tests
   support/columns_test.cpp
+  support/integers_test.cpp
   launch/decide_test.cpp
   launch/decide_property_test.cpp
   launch/launch_test.cpp
@@ -46,6 +47,8 @@ add_executable(
   io/matrix_market_test.cpp
   io/model_problems_test.cpp)
 seidel_configure_target(seidel_unit_tests)
+# Parsing Kokkos and instantiating what the tests share is most of a file's time.
+set_target_properties(seidel_unit_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 10)
 target_link_libraries(seidel_unit_tests PRIVATE seidel_test_common)
 if(SEIDEL_BUILD_PROGRAMS)
   find_package(nlohmann_json REQUIRED)
