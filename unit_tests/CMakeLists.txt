@@ -32,6 +32,7 @@ add_executable(
   smoother/blocks_test.cpp
   smoother/chebyshev_test.cpp
   smoother/diagonal_test.cpp
+  smoother/halo_test.cpp
   smoother/method_types_test.cpp
   smoother/methods_test.cpp
   smoother/orders_test.cpp

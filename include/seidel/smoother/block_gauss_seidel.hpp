@@ -81,6 +81,7 @@ class BlockGaussSeidelMethod : public Method<Split> {
     const Vector& x = work[0];
     const Vector& kept = work[1];
     const Split& A = this->split;
+    load_x(space, A, x, call);
     run_halves(space, *this, stages_, x, call, Turns::apart, [&](const HalfSweep& plan, const Stage& stage) {
       relax_blocks(space, RelaxBlocks<Space, Split, Value>{
                               A.triangle[plan.behind], A.triangle[opposite(plan.behind)], A.order, blocks_, x,

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <seidel/smoother/detail/head_start.hpp>
 #include <seidel/smoother/detail/point_method.hpp>
 #include <seidel/smoother/detail/relax_tiles.hpp>
 #include <seidel/smoother/detail/row_order.hpp>
@@ -39,6 +40,7 @@ class GaussSeidelMethod : public PointMethod<Split> {
     format.nearest_last =
         schedule.has(Pace::wavefront) && (schedule.depth > 64 || length(A.entries) <= 32 * A.num_rows);
     this->split = allocate_split_matrix<Split>(call, space, A, rows.by_position, format, this->long_rows);
+    boundary_ = find_boundary(space, this->split);
     this->order = rows.reported;
     this->color_offsets = rows.color_offsets;
     scatters_apart_ = !is_host_space<Space> && A.num_rows >= Index{1} << 18;
@@ -61,7 +63,7 @@ class GaussSeidelMethod : public PointMethod<Split> {
   int num_vectors() const { return 2; }
   std::size_t bytes() const {
     return PointMethod<Split>::bytes() +
-           bytes_of(strands_.step_begin, strands_.strand_begin, strands_.is_step, drawn_);
+           bytes_of(strands_.step_begin, strands_.strand_begin, strands_.is_step, drawn_, boundary_);
   }
 
   template <class Value>
@@ -69,13 +71,21 @@ class GaussSeidelMethod : public PointMethod<Split> {
              const WorkVectors<Value, Memory>& work) const {
     const auto& x = work[0];
     const auto& kept = work[1];
-    const bool gathers_apart = gathers_apart_ && call.count > 0;
+    const bool has_head_start = call.halo && !call.from_zero() && call.count > 0 && length(boundary_) > 0;
+    const bool gathers_apart = gathers_apart_ && call.count > 0 && !has_head_start;
     const bool scatters_apart = scatters_apart_ && call.count > 0;
     if (gathers_apart) gather(space, this->split.position, kept, call.b);
+    load_rows(space, this->split, length(this->order), x, call);
+    if (has_head_start) {
+      take_head_start(space, *this, boundary_, x, kept, call);
+    } else {
+      load_ghosts(space, this->split, x, call);
+    }
     run_halves(space, *this, sizeof(Value) > 8 ? stages_for_wide_values_ : stages_, x, call, Turns::fused,
                [&](const HalfSweep& plan, const Stage& stage) {
                  Relaxation<Split, Value> on = relaxation(*this, work, call, plan);
                  on.b_is_kept = gathers_apart && plan.is_first;
+                 if (has_head_start && plan.is_first) on.half.ahead = Ahead::kept;
                  if (scatters_apart) on.scatters = false;
                  relax(space, on, stage, work);
                });
@@ -132,6 +142,7 @@ class GaussSeidelMethod : public PointMethod<Split> {
   std::vector<Stage> stages_;
   std::vector<Stage> stages_for_wide_values_;  // of which a wavefront can keep too few in flight
   Strands<Memory> strands_;
+  Array<typename Split::ordinal_type, Memory> boundary_;
   Array<Index, Memory> drawn_;  // the rows that a wavefront has dealt out
 };
 

@@ -84,18 +84,22 @@ class ParameterReader {
 
   void refuse_the_rest(const std::string& method) const {
     if (unread_.empty()) return;
-    fail(call_, "the method ", method, " has no key '", unread_.begin()->first, "'; its keys are ", known_);
+    std::string names;
+    for (const std::string& key : known_) names += (names.empty() ? "" : ", ") + key;
+    fail(call_, "the method ", method, " has no key '", unread_.begin()->first, "'; its keys are ", names);
   }
+
+  const std::vector<std::string>& known_keys() const { return known_; }
 
  private:
   Parameters::Map::node_type take(const std::string& key) {
-    known_ += (known_.empty() ? "" : ", ") + key;
+    known_.push_back(key);
     return unread_.extract(key);
   }
 
   const char* call_;
   Parameters::Map unread_;
-  std::string known_;
+  std::vector<std::string> known_;
 };
 
 }  // namespace detail

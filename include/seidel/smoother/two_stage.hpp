@@ -50,9 +50,8 @@ class TwoStageMethod : public UnorderedMethod<Split> {
   template <class Value>
   void sweep(const Space& space, const SweepCall<Scalar>& call,
              const WorkVectors<Value, Memory>& work) const {
-    const Index rows = this->split.num_rows;
-    load_x(space, this->split, first_slot_to_load(call, rows), work[0], call);
-    if (needs_ghosts_alone()) load_x(space, this->split, rows, work.back(), call);
+    load_x(space, this->split, work[0], call);
+    if (needs_ghosts_alone()) load_ghosts(space, this->split, work.back(), call);
     const Index halves = call.halves() * outer_;
     for (Index h = 0; h < halves; ++h) {
       const Side behind = call.is_forward(h) ? lower : upper;

@@ -26,6 +26,13 @@ namespace seidel::detail {
 template <class Space>
 inline constexpr bool is_host_space = std::is_same_v<typename Space::memory_space, Kokkos::HostSpace>;
 
+template <class Space>
+inline constexpr bool is_serial = false;
+#ifdef KOKKOS_ENABLE_SERIAL
+template <>
+inline constexpr bool is_serial<Kokkos::Serial> = true;
+#endif
+
 template <class Space, class Memory>
 inline constexpr bool can_access = Kokkos::SpaceAccessibility<Space, Memory>::accessible;
 

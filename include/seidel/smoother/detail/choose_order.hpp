@@ -127,7 +127,9 @@ class OrderChooser {
   ChosenOrder<Ordinal> choose_among_swept() const {
     const Index rows = swept_.num_rows;
     if (options_.order || options_.ordering == Ordering::natural) {
-      return by_levels({first_integers<Ordinal>(rows), single_group(rows)});
+      const Groups<Ordinal> as_numbered{first_integers<Ordinal>(rows), single_group(rows)};
+      if constexpr (is_serial<Space>) return on_one_thread(as_numbered);
+      return by_levels(as_numbered);
     }
     if (options_.ordering == Ordering::cluster) return by_clusters(find_clusters());
     if (options_.block_size > 1)
@@ -203,6 +205,20 @@ class OrderChooser {
     for (Index tile = 0; tile < tiles.count(); ++tile) {
       if (has_long_row(tiles, tile)) return by_levels(chosen.by_color);
     }
+    return chosen;
+  }
+
+  /// Levels would only scatter one thread's reads. It takes tiles in turn, and each long row is one.
+  ChosenOrder<Ordinal> on_one_thread(const Groups<Ordinal>& as_numbered) const {
+    const auto is_long = [&](Index row) { return row_length(row) > threshold_; };
+    Groups<Ordinal> tiles{as_numbered.members};
+    for (Index end = 1; end <= swept_.num_rows; ++end) {
+      if (end == swept_.num_rows || is_long(end - 1) || is_long(end)) tiles.offsets.push_back(end);
+    }
+    const Groups<Ordinal> turns = equal_groups(first_integers<Ordinal>(tiles.count()), 1);
+    ChosenOrder<Ordinal> chosen{as_numbered,
+                                schedule_tiles(space_, swept_, tiles, turns, tiles, slice_height<Space>)};
+    chosen.schedule.depth = find_levels(swept_, as_numbered.members).count();
     return chosen;
   }
 

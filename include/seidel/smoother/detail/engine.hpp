@@ -33,6 +33,8 @@ class Engine {
 
   /// Must come before the first sweep. Refuses another pattern.
   virtual void set_values(const char* call, const Space& space, const Csr& A, const Inverses& given) = 0;
+  /// The checks and allocations that sweep() begins with. After them, it throws nothing.
+  virtual void prepare(const Space& space, const SweepCall<Scalar>& call) = 0;
   virtual void sweep(const Space& space, const SweepCall<Scalar>& call) = 0;
 };
 
@@ -89,11 +91,15 @@ class EngineFor final : public Engine<Split> {
     edition_ = ++last_edition;
   }
 
-  void sweep(const Space& space, const SweepCall<Scalar>& call) override {
+  void prepare(const Space& space, const SweepCall<Scalar>& call) override {
     check_count(call.name, call.count);
     method_.check_sweep(call.name, call.direction, call.omega);
     check_vectors(call, method_.split.num_rows, method_.split.num_cols);
     if (call.x.count > 1 && wide_.empty()) wide_ = new_workspace<Wide>(space);
+  }
+
+  void sweep(const Space& space, const SweepCall<Scalar>& call) override {
+    prepare(space, call);
     Index done = 0;
     for (; done + 1 < call.x.count; done += batch_width) {
       method_.sweep(space, call.batch(done, batch_width), wide_);

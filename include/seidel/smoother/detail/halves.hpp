@@ -47,12 +47,11 @@ Side last_ahead(const SweepCall<Scalar>& call) {
 
 enum class Turns { apart, fused };
 
-/// Loads x, and calls relax(half, stage) for each stage of each half once its long rows are ready.
+/// Calls relax(half, stage) for each stage of each half once its long rows are ready.
 template <class Space, class Split, class Vector, class Scalar, class RelaxStage>
 void run_halves(const Space& space, const Method<Split>& method, const std::vector<Stage>& stages,
                 const Vector& x, const SweepCall<Scalar>& call, Turns turns, const RelaxStage& relax) {
   const Index swept = length(method.order);
-  load_x(space, method.split, first_slot_to_load(call, swept), x, call);
   const auto count = static_cast<Index>(stages.size());
   // The stage that ends one half begins the next. One launch does both, unless other columns lie beyond it.
   const bool may_turn = turns == Turns::fused && call.direction == Direction::symmetric && count > 1 &&

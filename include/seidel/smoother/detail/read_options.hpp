@@ -7,6 +7,7 @@
 #include <seidel/smoother/jacobi.hpp>
 #include <seidel/smoother/parameters.hpp>
 #include <seidel/smoother/two_stage.hpp>
+#include <set>
 #include <variant>
 
 namespace seidel::detail {
@@ -97,12 +98,14 @@ inline Sweep read_sweep(ParameterReader& keys) {
 }
 
 template <class Scalar, class Ordinal, class Device>
-std::pair<AnyOptions<Scalar, Ordinal, Device>, Sweep> read_options(const char* call,
-                                                                   const Parameters& parameters) {
+using ReadMethod = AnyOptions<Scalar, Ordinal, Device> (*)(ParameterReader&);
+
+/// The default comes first.
+template <class Scalar, class Ordinal, class Device>
+std::vector<std::pair<std::string, ReadMethod<Scalar, Ordinal, Device>>> method_readers() {
   using Any = AnyOptions<Scalar, Ordinal, Device>;
   using Point = GaussSeidelOptions<Scalar, Ordinal, Device>;
-  using Read = Any (*)(ParameterReader&);
-  const std::vector<std::pair<std::string, Read>> methods{
+  return {
       {"auto",
        [](ParameterReader& keys) -> Any { return read_gauss_seidel<Point>(keys, Ordering::automatic); }},
       {"multicolor",
@@ -121,12 +124,28 @@ std::pair<AnyOptions<Scalar, Ordinal, Device>, Sweep> read_options(const char* c
        [](ParameterReader& keys) -> Any { return read_point_options<JacobiOptions<Scalar, Device>>(keys); }},
       {"chebyshev",
        [](ParameterReader& keys) -> Any { return read_chebyshev<ChebyshevOptions<Scalar, Device>>(keys); }}};
+}
 
+/// Those of any method.
+template <class Scalar, class Ordinal, class Device>
+std::set<std::string> all_keys() {
+  ParameterReader keys("seidel::AnySmoother", Parameters::Map{});
+  read_sweep(keys);
+  for (const auto& method : method_readers<Scalar, Ordinal, Device>()) method.second(keys);
+  std::set<std::string> all(keys.known_keys().begin(), keys.known_keys().end());
+  all.insert("method");
+  return all;
+}
+
+template <class Scalar, class Ordinal, class Device>
+std::pair<AnyOptions<Scalar, Ordinal, Device>, Sweep> read_options(const char* call,
+                                                                   const Parameters& parameters) {
+  const auto methods = method_readers<Scalar, Ordinal, Device>();
   ParameterReader keys(call, parameters);
-  Read read_method = methods[0].second;
+  auto read_method = methods[0].second;
   keys.read("method", read_method, methods);
   const Sweep sweep = read_sweep(keys);
-  const Any options = read_method(keys);
+  const auto options = read_method(keys);
   keys.refuse_the_rest(parameters.map().count("method") > 0 ? parameters.map().at("method") : "auto");
   return {options, sweep};
 }

@@ -17,13 +17,26 @@ struct RelaxTiles {
     if (team.team_rank() != 0) return;
     const Index begin = tiles.step_begin(first_tile + team.league_rank());
     const Index end = tiles.step_begin(first_tile + team.league_rank() + 1);
-    // A short row spends more on the update's choices than on its entries. Each call here is compiled apart,
-    // and the first two know the choices: they are the halves of a sweep from zero.
-    const bool is_plain = sizeof(Value) <= 8 && on.diagonal.are_reciprocal && !on.diagonal.may_skip &&
-                          !on.half.keeps && !on.half.turns;
-    if (is_plain && on.half.ahead == Ahead::zero && !on.scatters) return sweep(begin, end);
-    if (is_plain && on.half.ahead == Ahead::implied && on.scatters && !on.b_is_kept) return sweep(begin, end);
+    // A short row spends more on the update's choices than on its entries. So the halves of a symmetric
+    // sweep, from zero and from x, are compiled knowing theirs.
+    if constexpr (sizeof(Value) <= 8) {
+      if (try_as<Ahead::zero, false, false>(begin, end) || try_as<Ahead::implied, false, true>(begin, end) ||
+          try_as<Ahead::multiply, true, false>(begin, end) || try_as<Ahead::kept, true, false>(begin, end) ||
+          try_as<Ahead::kept, false, true>(begin, end)) {
+        return;
+      }
+    }
     sweep(begin, end);
+  }
+
+  /// Inlined, the compiler would merge the copies again.
+  template <Ahead ahead, bool keeps, bool scatters>
+  [[gnu::noinline]] bool try_as(Index begin, Index end) const {
+    if (on.half.ahead != ahead || on.half.keeps != keeps || on.scatters != scatters) return false;
+    if (!on.diagonal.are_reciprocal || on.diagonal.may_skip || on.half.turns) return false;
+    if (ahead != Ahead::zero && on.b_is_kept) return false;
+    sweep(begin, end);
+    return true;
   }
 
   KOKKOS_FORCEINLINE_FUNCTION void sweep(Index begin, Index end) const {

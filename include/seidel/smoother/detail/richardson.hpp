@@ -55,8 +55,8 @@ void run_richardson(const Space& space, const std::string& label, const PointMet
                     const WeightsOf& weights_of) {
   using Vector = Array<Value, Memory>;
   const Index rows = method.split.num_rows;
-  load_x(space, method.split, first_slot_to_load(call, rows), work[0], call);
-  load_x(space, method.split, rows, work[1], call);
+  load_x(space, method.split, work[0], call);
+  load_ghosts(space, method.split, work[1], call);
   for (Index k = 0; k < steps; ++k) {
     const Vector old_x = k == 0 && call.from_zero() ? Vector() : work[k % 2];
     multiply_rows(space, label, method, 0, rows, Multiplicands<Vector>{{old_x, old_x}},

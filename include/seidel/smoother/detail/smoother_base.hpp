@@ -150,7 +150,7 @@ class SmootherBase {
   }
 
  private:
-  friend const Engine<Split>& engine_of(const SmootherBase& smoother) { return smoother.engine(); }
+  friend Engine<Split>& engine_of(const SmootherBase& smoother) { return smoother.engine(); }
 
   /// If the default sweep is a single symmetric one, of the matrix that has this fingerprint.
   friend std::optional<Triangles<Split>> triangles_of(const SmootherBase& smoother,

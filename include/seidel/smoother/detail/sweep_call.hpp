@@ -1,6 +1,7 @@
 // The arguments of apply and precondition, and the checks on them.
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <seidel/smoother/options.hpp>
 #include <seidel/support/columns.hpp>
@@ -20,6 +21,10 @@ struct SweepCall {
   Direction direction;
   int count;
   Scalar omega;
+  /// Set if the ghosts are not in x, but on their way. It waits for them, and may be called again. Until it
+  /// has been, x may still be being sent, and must not be written.
+  std::function<Columns<const Scalar>()> halo;
+  Index first_column = 0;  // of the halo's
 
   bool from_zero() const { return start == Start::from_zero; }
   Index halves() const { return Index{count} * (direction == Direction::symmetric ? 2 : 1); }
@@ -27,10 +32,16 @@ struct SweepCall {
     return direction == Direction::symmetric ? half % 2 == 0 : direction == Direction::forward;
   }
 
+  Columns<const Scalar> wait_for_ghosts() const {
+    if (halo) return halo().batch(first_column, x.count);
+    return {x.data + b.rows * x.row_stride, x.rows - b.rows, x.count, x.row_stride, x.column_stride};
+  }
+
   SweepCall batch(Index first, Index width) const {
     SweepCall part = *this;
     part.x = x.batch(first, width);
     part.b = b.batch(first, width);
+    part.first_column += first;
     if (residual) part.residual = residual->batch(first, width);
     return part;
   }
@@ -51,7 +62,7 @@ template <class Scalar>
 void check_vectors(const SweepCall<Scalar>& call, Index num_rows, Index num_cols) {
   const char* const x_name = call.from_zero() ? "z" : "x";
   const char* const b_name = call.from_zero() ? "r" : "b";
-  if (!call.from_zero()) {
+  if (!call.from_zero() && !call.halo) {
     require_rows(call.name, x_name, call.x, num_cols, "columns");
   } else if (call.x.rows != num_cols) {
     require_rows(call.name, x_name, call.x, num_rows, "rows");

@@ -30,36 +30,43 @@ WorkVectors<Value, Memory> allocate_workspace(const Space& space, int vectors, I
   return work;
 }
 
-/// Gives the slots from `first` up to the last ghost their starting values. From zero, the rows among them
-/// are ones that no sweep will write, so x gets its zeros here too.
+/// Any row can read any x, so x cannot be gathered along the way as b is. From zero, only the positions past
+/// the first `swept` need a value; no sweep will write those, so the caller's x gets its zeros here too.
 template <class Space, class Split, class Work, class Scalar>
-void load_x(const Space& space, const Split& split, Index first, const Work& work,
-            const SweepCall<Scalar>& call) {
+void load_rows(const Space& space, const Split& split, Index swept, const Work& work,
+               const SweepCall<Scalar>& call) {
   using Value = typename Work::value_type;
-  static const std::string label = "seidel::Smoother::load_x";
-  if (first == 0 && !call.from_zero() && split.num_rows > 0) {
-    gather(space, split.position, work, call.x);
-    first = split.num_rows;
-  }
-  if (first == split.num_cols) return;
+  static const std::string label = "seidel::Smoother::clear_rows";
+  const Index first = call.from_zero() && call.count > 0 ? swept : 0;
+  if (first == split.num_rows) return;
+  if (!call.from_zero()) return gather(space, split.position, work, call.x);
   const auto order = split.order;
   const Columns<Scalar> x = call.x;
-  const bool from_zero = call.from_zero();
   for_each(
-      space, label, split.num_cols - first, KOKKOS_LAMBDA(Index i) {
-        const Index slot = first + i;
-        const bool is_row = slot < length(order);
-        const Index row = is_row ? static_cast<Index>(order(slot)) : slot;
-        work(slot) = from_zero ? Value{} : Value::load(x, row);
-        if (from_zero && is_row) Value{}.store(x, row);
+      space, label, split.num_rows - first, KOKKOS_LAMBDA(Index i) {
+        work(first + i) = Value{};
+        Value{}.store(x, static_cast<Index>(order(first + i)));
       });
 }
 
-/// The slot from which a method that writes the first `written` must load x. Any row can read any x, so x
-/// cannot be gathered along the way as b is.
-template <class Scalar>
-Index first_slot_to_load(const SweepCall<Scalar>& call, Index written) {
-  return call.from_zero() && call.count > 0 ? written : 0;
+template <class Space, class Split, class Work, class Scalar>
+void load_ghosts(const Space& space, const Split& split, const Work& work, const SweepCall<Scalar>& call) {
+  using Value = typename Work::value_type;
+  static const std::string label = "seidel::Smoother::load_ghosts";
+  const bool from_zero = call.from_zero();
+  const Columns<const Scalar> ghosts = from_zero ? Columns<const Scalar>{} : call.wait_for_ghosts();
+  const Index first = split.num_rows;
+  if (first == split.num_cols) return;
+  for_each(
+      space, label, split.num_cols - first,
+      KOKKOS_LAMBDA(Index i) { work(first + i) = from_zero ? Value{} : Value::load(ghosts, i); });
+}
+
+/// For a method that sweeps every row.
+template <class Space, class Split, class Work, class Scalar>
+void load_x(const Space& space, const Split& split, const Work& work, const SweepCall<Scalar>& call) {
+  load_rows(space, split, split.num_rows, work, call);
+  load_ghosts(space, split, work, call);
 }
 
 }  // namespace seidel::detail
