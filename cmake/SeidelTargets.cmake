@@ -29,10 +29,19 @@ function(seidel_configure_target name)
 endfunction()
 
 # seidel_add_program(NAME SOURCE...): an executable that scripts/quickstart builds.
+add_custom_target(seidel_programs)
 function(seidel_add_program name)
   add_executable(${name} ${ARGN})
   seidel_configure_target(${name})
   add_dependencies(seidel_programs ${name})
+endfunction()
+
+# An example is written as a user's would be. Only its build spares it compiling the smoothers again.
+function(seidel_use_prebuilt name)
+  target_link_libraries(${name} PRIVATE seidel_prebuilt)
+  if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
+    target_compile_options(${name} PRIVATE "SHELL:-include ${PROJECT_SOURCE_DIR}/prebuilt/smoothers.hpp")
+  endif()
 endfunction()
 
 # An executable that uses Kokkos Kernels, and that the target seidel_interop builds.

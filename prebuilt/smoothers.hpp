@@ -10,6 +10,7 @@ using Space = Kokkos::DefaultExecutionSpace;
 using Device = Kokkos::Device<Space, Space::memory_space>;
 using Real = seidel::detail::SplitMatrix<double, int, int, Device>;
 using Complex = seidel::detail::SplitMatrix<Kokkos::complex<double>, int, int, Device>;
+using Hybrid = seidel::detail::SplitMatrix<double, int, std::size_t, Device>;  // Tpetra's and PETSc's
 
 }  // namespace prebuilt
 
@@ -31,3 +32,8 @@ extern SEIDEL_ENGINE(BlockGaussSeidelMethod, Complex);
 extern SEIDEL_ENGINE(TwoStageMethod, Complex);
 extern SEIDEL_ENGINE(JacobiMethod, Complex);
 extern SEIDEL_ENGINE(ChebyshevMethod, Complex);
+extern SEIDEL_ENGINE(GaussSeidelMethod, Hybrid);
+extern SEIDEL_ENGINE(BlockGaussSeidelMethod, Hybrid);
+extern SEIDEL_ENGINE(TwoStageMethod, Hybrid);
+extern SEIDEL_ENGINE(JacobiMethod, Hybrid);
+extern SEIDEL_ENGINE(ChebyshevMethod, Hybrid);

@@ -3,14 +3,12 @@
 #include <cmath>
 #include <filesystem>
 #include <iomanip>
-#include <iostream>
 #include <seidel/smoother/parameters.hpp>
 #include <sstream>
-#include <stdexcept>
 
 namespace {
 
-void declare_options(CLI::App& app, Arguments& to) {
+void declare_options(CLI::App& app, Arguments& to, Executable executable) {
   app.add_option(
          "MATRIX", to.matrix,
          "A Matrix Market file, or a model problem: hpcg:M, poisson:M, blocks:M, mesh:M, circuit:M or coarse")
@@ -44,9 +42,13 @@ void declare_options(CLI::App& app, Arguments& to) {
       ->capture_default_str();
   app.add_option("--max-iterations", to.max_iterations, "For the solver")->capture_default_str();
   file("--write-x", to.write_x, "Write the solution as a Matrix Market array");
-  file("--write-order", to.write_order, "Write the rows in the forward sweep's order, 1-based");
-  file("--write-graph", to.write_graph, "Write the dataflow graph of CG's iteration, for Graphviz");
-  app.add_flag("--explain", to.explain, "Show each kernel's launch and the reason for it");
+  if (executable == Executable::solve_mpi) {
+    choice("--preconditioner", to.preconditioner, {"seidel", "ifpack2"}, "Whose smoother Belos uses");
+  } else {
+    file("--write-order", to.write_order, "Write the rows in the forward sweep's order, 1-based");
+    file("--write-graph", to.write_graph, "Write the dataflow graph of CG's iteration, for Graphviz");
+    app.add_flag("--explain", to.explain, "Show each kernel's launch and the reason for it");
+  }
   app.add_flag("--json", to.json, "Print the summary as JSON");
   app.footer(
       "Options that start with --kokkos- go to Kokkos.\n"
@@ -54,7 +56,7 @@ void declare_options(CLI::App& app, Arguments& to) {
 }
 
 void require(bool holds, const char* message) {
-  if (!holds) throw std::invalid_argument(message);
+  if (!holds) throw seidel::Error(message);
 }
 
 bool same_file(const std::string& a, const std::string& b) {
@@ -64,6 +66,14 @@ bool same_file(const std::string& a, const std::string& b) {
     return std::filesystem::weakly_canonical(std::filesystem::absolute(path), error);
   };
   return resolved(a) == resolved(b) && !error;
+}
+
+/// A mistyped folder should not cost a whole solve.
+void require_folder_of(const std::string& path) {
+  const std::filesystem::path folder = std::filesystem::path(path).parent_path();
+  if (!folder.empty() && !std::filesystem::is_directory(folder)) {
+    throw seidel::Error(path + ": cannot write it: there is no folder " + folder.string());
+  }
 }
 
 void check(const CLI::App& app, const Arguments& given) {
@@ -87,6 +97,8 @@ void check(const CLI::App& app, const Arguments& given) {
   for (const std::string& other : {given.matrix, given.rhs, given.x0, given.write_x, given.write_order}) {
     require(!same_file(given.write_graph, other), "--write-graph would overwrite another of the files");
   }
+  for (const std::string& output : {given.write_x, given.write_order, given.write_graph})
+    require_folder_of(output);
 }
 
 /// Defaults are left out, since not every method has every key.
@@ -96,7 +108,7 @@ std::map<std::string, std::string> smoother_parameters(const Arguments& given) {
   std::map<std::string, std::string> parameters = seidel::Parameters(text).map();
   for (const char* key : {"method", "direction", "sweeps", "omega", "zero_diagonal"}) {
     if (parameters.count(key) > 0)
-      throw std::invalid_argument(std::string("--set: ") + key + " has a flag of its own");
+      throw seidel::Error(std::string("--set: ") + key + " has a flag of its own");
   }
   std::ostringstream omega;
   omega << std::setprecision(17) << given.omega;
@@ -110,7 +122,8 @@ std::map<std::string, std::string> smoother_parameters(const Arguments& given) {
 
 }  // namespace
 
-std::optional<Arguments> parse_arguments(int argc, char** argv) {
+std::optional<Arguments> parse_arguments(int argc, const char* const* argv, Executable executable,
+                                         std::ostream& help) {
   Arguments arguments;
   std::vector<std::string> reversed;  // as CLI11 wants them
   for (int i = 1; i < argc; ++i) {
@@ -122,15 +135,16 @@ std::optional<Arguments> parse_arguments(int argc, char** argv) {
     }
   }
 
-  CLI::App app("Solves A x = b with a Gauss-Seidel preconditioner, or only sweeps.", "seidel_solve");
-  declare_options(app, arguments);
+  CLI::App app("Solves A x = b with a Gauss-Seidel preconditioner, or only sweeps.",
+               executable == Executable::solve ? "seidel_solve" : "seidel_solve_mpi");
+  declare_options(app, arguments, executable);
   try {
     app.parse(reversed);
   } catch (const CLI::CallForHelp&) {
-    std::cout << app.help();
+    help << app.help();
     return std::nullopt;
   } catch (const CLI::ParseError& error) {
-    throw std::invalid_argument(std::string(error.what()) + "; see --help");
+    throw seidel::Error(std::string(error.what()) + "; see --help");
   }
   check(app, arguments);
   arguments.smoother = smoother_parameters(arguments);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <iosfwd>
 #include <map>
 #include <optional>
 #include <string>
@@ -9,6 +10,7 @@
 struct Arguments {
   std::string matrix;
   std::string solver = "auto";
+  std::string preconditioner = "seidel";
   std::string method = "auto";
   std::string direction = "symmetric";
   int sweeps = 1;
@@ -28,5 +30,8 @@ struct Arguments {
   std::map<std::string, std::string> smoother;  // the keys that all of these come to
 };
 
+enum class Executable { solve, solve_mpi };
+
 /// Empty once it has printed the help. Throws on bad usage.
-std::optional<Arguments> parse_arguments(int argc, char** argv);
+std::optional<Arguments> parse_arguments(int argc, const char* const* argv, Executable executable,
+                                         std::ostream& help);

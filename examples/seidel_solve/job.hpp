@@ -43,12 +43,10 @@ class Job {
     progress_.now((is_model_ ? "building " : "parsing ") + arguments_.matrix);
     A_ = inputs.matrix ? inputs.matrix->sparse<Scalar>(space_)
                        : seidel::model_problem<Scalar>(space_, arguments_.matrix);
-    if (A_.num_rows != A_.num_cols && arguments_.solver != "none") {
-      throw seidel::Error(arguments_.matrix + ": the matrix is " + shape(A_.num_rows, A_.num_cols) +
-                          "; a solver needs a square one");
-    }
-    x_ = inputs.x0 ? read_vector(*inputs.x0, arguments_.x0, A_.num_cols) : Vector("x", A_.num_cols);
-    if (inputs.rhs) b_ = read_vector(*inputs.rhs, arguments_.rhs, A_.num_rows);
+    if (arguments_.solver != "none") require_square(arguments_.matrix, A_);
+    x_ = inputs.x0 ? read_vector<Scalar>(space_, *inputs.x0, arguments_.x0, A_.num_cols)
+                   : Vector("x", A_.num_cols);
+    if (inputs.rhs) b_ = read_vector<Scalar>(space_, *inputs.rhs, arguments_.rhs, A_.num_rows);
 
     report_.matrix = arguments_.matrix;
     report_.rows = A_.num_rows;
@@ -62,22 +60,6 @@ class Job {
       b_ = Vector("b", A_.num_rows);
       seidel::spmv(space_, b_, A_, ones);
     }
-  }
-
-  static std::string shape(std::int64_t rows, std::int64_t columns) {
-    return std::to_string(rows) + " by " + std::to_string(columns);
-  }
-
-  Vector read_vector(const seidel::MatrixMarketFile& file, const std::string& path, std::int64_t rows) const {
-    if (file.num_rows() != rows || file.num_cols() != 1) {
-      throw seidel::Error(path + ": it is " + shape(file.num_rows(), file.num_cols()) +
-                          ", but the matrix needs " + shape(rows, 1));
-    }
-    Vector vector(path, rows);
-    Kokkos::deep_copy(vector, Kokkos::subview(file.dense<Scalar>(space_), Kokkos::ALL, 0));
-    if (!std::isfinite(seidel::norm2(space_, vector)))
-      throw seidel::Error(path + ": it holds a NaN or an infinity");
-    return vector;
   }
 
   void set_up() {

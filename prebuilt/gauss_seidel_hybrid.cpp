@@ -1,0 +1,3 @@
+#include "smoothers.hpp"
+
+SEIDEL_ENGINE(GaussSeidelMethod, Hybrid);
