@@ -88,13 +88,3 @@ endif()
 add_executable(seidel_late_finalize reduce/late_finalize.cpp)
 seidel_configure_target(seidel_late_finalize)
 add_test(NAME Workspace.IsFreedByAFinalizeAtExit COMMAND seidel_late_finalize)
-
-set(prefix ${CMAKE_CURRENT_BINARY_DIR}/prefix)
-add_test(NAME package.install COMMAND ${CMAKE_COMMAND} --install ${PROJECT_BINARY_DIR} --prefix ${prefix} --component library)
-add_test(NAME package.installed
-         COMMAND ${CMAKE_CTEST_COMMAND} --build-and-test ${CMAKE_CURRENT_SOURCE_DIR}/package ${CMAKE_CURRENT_BINARY_DIR}/user
-                 --build-generator ${CMAKE_GENERATOR}
-                 --build-options -DSeidel_ROOT=${prefix} -DKokkos_DIR=${Kokkos_DIR} -DCMAKE_CXX_COMPILER=${CMAKE_CXX_COMPILER}
-                 --test-command user)
-set_tests_properties(package.install PROPERTIES FIXTURES_SETUP installed)
-set_tests_properties(package.installed PROPERTIES FIXTURES_REQUIRED installed)

@@ -20,8 +20,10 @@ points_at_kokkos() {
   return 1
 }
 
-# Where the last configuration found Kokkos, if there was one.
-configured_kokkos() { sed -n 's/^Kokkos_DIR:[A-Z]*=//p' "$root/build/CMakeCache.txt" 2>/dev/null || true; }
+# A variable of the last configuration, if there was one.
+configured() { sed -n "s/^$1:[A-Z]*=//p" "$root/build/CMakeCache.txt" 2>/dev/null || true; }
+configured_kokkos() { configured Kokkos_DIR; }
+configured_kokkos_headers() { configured_kokkos | sed 's|/lib[^/]*/.*cmake/Kokkos$|/include|'; }
 
 # Unpacks the distribution's trilinos source package into $1/source. apt gets a private copy of
 # the machine's sources, turned into deb-src lines, and private lists.
