@@ -1,9 +1,10 @@
-foreach(example smooth_and_solve choose_a_smoother own_kernel power_iteration reductions)
+foreach(example smooth_and_solve choose_a_smoother matrix_files own_kernel power_iteration reductions)
   seidel_add_program(${example} ${example}.cpp)
   add_test(NAME example.${example} COMMAND ${example})
 endforeach()
 
-target_link_libraries(choose_a_smoother PRIVATE seidel_prebuilt)
+seidel_use_prebuilt(smooth_and_solve)
+seidel_use_prebuilt(choose_a_smoother)
 
 if(seidel_kokkos_kernels)
   foreach(library Seidel KokkosKernels)

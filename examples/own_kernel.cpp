@@ -27,6 +27,12 @@ struct ReverseRows {
   }
 };
 
+void print_plans() {
+  for (const auto& cached : seidel::launch::plans()) {
+    std::cout << cached.label << ": " << cached.plan.explanation << '\n';
+  }
+}
+
 int main(int argc, char** argv) try {
   const Kokkos::ScopeGuard kokkos(argc, argv);
   const int n = 50000;
@@ -37,10 +43,19 @@ int main(int argc, char** argv) try {
   request.league_size = 8;
   request.scratch_per_team = n * sizeof(double);
   seidel::launch::parallel_for(Space(), "reverse rows", request, ReverseRows{rows});
+  print_plans();
 
-  for (const auto& cached : seidel::launch::plans()) {
-    std::cout << cached.label << ": " << cached.plan.explanation << '\n';
-  }
+  // Twice more, as if on another device.
+  auto settings = seidel::launch::settings();
+  settings.strategy = seidel::launch::Strategy::recommended;
+  settings.limits.emplace();
+  settings.limits->architecture = seidel::launch::Architecture::kepler;
+  settings.scratch_budget = 0;  // so the form without scratch runs
+  seidel::launch::configure(settings);
+  for (int k = 0; k < 2; ++k)
+    seidel::launch::parallel_for(Space(), "reverse rows", request, ReverseRows{rows});
+  print_plans();
+
   double moved = 0;
   Kokkos::deep_copy(moved, Kokkos::subview(rows, 0, n - 1));
   return moved == 1.0 ? 0 : 1;

@@ -10,11 +10,10 @@ int main(int argc, char** argv) try {
   const Kokkos::View<double*> x("x", A.num_rows), b("b", A.num_rows);
   Kokkos::deep_copy(space, b, 1.0);
 
-  const seidel::GaussSeidel smoother(space, A);
-  smoother.apply(space, x, b);                                        // one symmetric sweep from x
-  smoother.apply(space, x, b, {seidel::Direction::forward, 2, 1.2});  // two forward sweeps, omega 1.2
+  const seidel::GaussSeidel smoother(space, A);  // A may also be a KokkosSparse::CrsMatrix
+  smoother.precondition(space, x, b);            // one symmetric sweep from zero
+  smoother.apply(space, x, b);                   // another, from x
   const seidel::SolveResult result = seidel::cg(space, x, A, b, smoother);
-
   std::cout << "CG " << result.message << "; |x| = " << seidel::norm2(space, x) << '\n';
   return result.converged() ? 0 : 1;
 } catch (const std::exception& error) {
