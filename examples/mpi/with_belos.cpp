@@ -31,7 +31,7 @@ int main(int argc, char** argv) try {
   Teuchos::ParameterList list;
   list.set("relaxation: type", "MT Symmetric Gauss-Seidel");
   list.set("relaxation: use l1", true);
-  const auto smoother = rcp(new seidel::tpetra::Relaxation<Matrix>(A));  // was Ifpack2::Relaxation
+  const auto smoother = rcp(new seidel::tpetra::Relaxation<Matrix>(A));
   smoother->setParameters(list);
   smoother->compute();
 

@@ -5,7 +5,7 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 cache=${SEIDEL_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/seidel}
 export root cache
 
-say() { printf '\n== %s\n' "$*"; }
+say() { printf '\n== %s\n' "$*" >&2; }
 
 die() {
   printf 'error: %s\n' "$*" >&2

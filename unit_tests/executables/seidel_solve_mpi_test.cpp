@@ -53,6 +53,21 @@ TEST_F(SeidelSolveMpi, TurnsToGmresWhenTheMatrixIsIndefinite) {
   const Finished finished = run(2, "A.mtx --json");
   ASSERT_EQ(finished.status, 0) << finished.err;
   EXPECT_EQ(finished.json()["solver"], "gmres");
+  EXPECT_TRUE(mentions(run(2, "A.mtx --solver cg").out, {"broke down"}));
+}
+
+TEST_F(SeidelSolveMpi, SolvesForATinyOrHugeRightHandSide) {
+  folder.write("A.mtx", banner + "2 2 4\n1 1 3\n1 2 1\n2 1 1\n2 2 3\n");
+  for (const std::string power : {"e-200", "e200"}) {
+    folder.write("b.mtx", seidel::detail::concat(banner, "2 1 2\n1 1 5", power, "\n2 1 7", power));
+    ASSERT_EQ(run(2, "A.mtx --rhs b.mtx --write-x x.mtx").status, 0);
+    EXPECT_NEAR(written_x().at(1) / std::stod("2" + power), 1, 1e-7);
+  }
+}
+
+TEST_F(SeidelSolveMpi, DealsOutWholeBlocks) {
+  const Finished finished = run(2, "blocks:3 --method block --set block_size=3");
+  EXPECT_EQ(finished.status, 0) << finished.err;
 }
 
 TEST_F(SeidelSolveMpi, ExitsWith1IfItDoesNotConverge) {

@@ -216,4 +216,30 @@ TEST(RandomPrograms, EqualItUnderEveryLaunchSetting) {
   for_each_variant("seidel::Program::kernel", [] { check_random_steps<double>(3, 72); });
 }
 
+/// More scalars than a GPU stages at once, and more rows than its teams take in one tile each.
+TEST(LongPrograms, AChainOfScalarsMayReachBackToItsStart) {
+  Random random(73);
+  const int rows = 600000, links = 300;
+  const Numbers start = random_numbers(random, rows);
+  seidel::program::Step step;
+  const Expression x = step.vector("x", rows);
+  const Expression first = dot(x, x) / rows;
+  double squares = 0;
+  for (const Number entry : start) squares += std::norm(entry);
+  Expression link = first;
+  double expected = squares / rows;
+  for (int k = 1; k <= links; ++k) {
+    link = 0.99 * link + k;
+    expected = 0.99 * expected + k;
+  }
+  step.assign(x, x * (link / first + dot(x, x)));
+  seidel::program::Program program(Space(), step);
+  const auto vector = to_vector(start);
+  program.bind("x", vector);
+  program.run(Space());
+  Numbers scaled = start;
+  for (Number& entry : scaled) entry *= expected / (squares / rows) + squares;
+  EXPECT_TRUE(near(to_numbers(vector), scaled));
+}
+
 }  // namespace random_programs_test

@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 #include <seidel/interop/detail/teuchos_ranks.hpp>
 #include <seidel/io/matrix_market_writer.hpp>
+#include <seidel/smoother/parameters.hpp>
 #include "examples/seidel_solve/hermitian.hpp"
 #include "examples/seidel_solve/inputs.hpp"
 #include "examples/seidel_solve/kokkos_runtime.hpp"
@@ -45,7 +46,9 @@ DealtSystem load(const Arguments& arguments) {
     suits_cg = !inputs.matrix || may_be_positive_definite(A) ? 1 : 0;
   });
   Teuchos::broadcast(*Tpetra::getDefaultComm(), 0, 1, &suits_cg);
-  const auto dealt = trilinos::distribute(A);
+  int block_size = 1;
+  seidel::detail::ParameterReader("--set", arguments.smoother).read("block_size", block_size);
+  const auto dealt = trilinos::distribute(A, std::max(block_size, 1));
   const auto rows = dealt->getRowMap();
   DealtSystem system{dealt, trilinos::distribute(x, rows), Vectors(rows, 1), suits_cg == 1};
   if (arguments.rhs.empty()) {
@@ -93,6 +96,16 @@ std::string solve(const Arguments& arguments, DealtSystem& system, trilinos::Pre
   return with("gmres");
 }
 
+const char* verdict(const Arguments& arguments, const trilinos::Solved& solved) {
+  if (!std::isfinite(solved.relative_residual)) return "diverged: x overflowed";
+  if (arguments.solver == "none") return "swept";
+  if (solved.relative_residual <= arguments.tolerance) return "converged";
+  if (solved.broke_down)
+    return "broke down: the matrix or the smoother is singular, or for CG not positive definite";
+  if (solved.iterations >= arguments.max_iterations) return "reached the limit on iterations";
+  return "stagnated: the true residual no longer falls";
+}
+
 Summary run(const Arguments& arguments) {
   DealtSystem system = load(arguments);
   const auto M = trilinos::make_smoother(
@@ -104,7 +117,11 @@ Summary run(const Arguments& arguments) {
   });
   trilinos::Solved solved;
   std::string solver;
+  // Belos' norms would leave the range of a double long before b does.
+  const double unit = trilinos::unit_of(system.b);
+  for (Vectors* vector : {&system.x, &system.b}) vector->scale(1 / unit);
   const double solve_seconds = seconds_of_all([&] { solver = solve(arguments, system, *M, solved); });
+  system.x.scale(unit);
   if (!arguments.write_x.empty()) {
     const trilinos::WholeVector x = trilinos::collect(system.x);
     on_rank_0([&] { seidel::write_matrix_market(Space(), arguments.write_x, x); });
@@ -119,6 +136,7 @@ Summary run(const Arguments& arguments) {
           {"solver", solver},
           {"iterations", solved.iterations},
           {"converged", solved.relative_residual <= arguments.tolerance},
+          {"message", verdict(arguments, solved)},
           {"relative_residual", solved.relative_residual},
           {"setup_seconds", setup_seconds},
           {"solve_seconds", solve_seconds}};

@@ -58,11 +58,17 @@ Teuchos::ParameterList seidel_list(const Keys& keys) {
   return list;
 }
 
-double norm(const Vectors& x) { return x.getVector(0)->norm2(); }
+/// Tpetra's norm2 overflows and underflows.
+double norm(const Vectors& x) {
+  Vectors scaled(x, Teuchos::Copy);
+  const double unit = unit_of(x);
+  scaled.scale(1 / unit);
+  return unit * scaled.getVector(0)->norm2();
+}
 
 }  // namespace
 
-RCP<const Matrix> distribute(const Whole& A) {
+RCP<const Matrix> distribute(const Whole& A, int block_size) {
   using Local = Matrix::local_matrix_device_type;
   const auto source_rows = all_on_rank_0(A.num_rows);
   const Local::row_map_type::non_const_type row_map("row_map", A.num_rows + 1);
@@ -73,7 +79,12 @@ RCP<const Matrix> distribute(const Whole& A) {
   Kokkos::deep_copy(values, A.values);
   const auto source = rcp(new Matrix(source_rows, source_rows, row_map, entries, values));
   source->fillComplete();
-  const auto rows = rcp(new Map(source_rows->getGlobalNumElements(), 0, source_rows->getComm()));
+  const auto comm = source_rows->getComm();
+  const std::size_t all = source_rows->getGlobalNumElements();
+  const auto first_row = [&](int rank) {
+    return rank == comm->getSize() ? all : all / block_size * rank / comm->getSize() * block_size;
+  };
+  const auto rows = rcp(new Map(all, first_row(comm->getRank() + 1) - first_row(comm->getRank()), 0, comm));
   // Trilinos 13.2's importAndFillCompleteCrsMatrix cannot find the columns' new owners.
   const auto dealt = rcp(new Matrix(rows, 0));
   dealt->doImport(*source, Matrix::import_type(source_rows, rows), Tpetra::INSERT);
@@ -109,6 +120,11 @@ RCP<Preconditioner> make_smoother(Library library, const RCP<const Matrix>& A, c
   return smoother;
 }
 
+double unit_of(const Vectors& x) {
+  const double largest = x.getVector(0)->normInf();
+  return largest > 0 ? std::ldexp(1.0, std::clamp(std::ilogb(largest), -1000, 1000)) : 1;
+}
+
 double relative_residual(const Matrix& A, const Vectors& x, const Vectors& b) {
   Vectors residual(b, Teuchos::Copy);
   A.apply(x, residual, Teuchos::NO_TRANS, -1, 1);
@@ -139,10 +155,10 @@ Solved solve(const std::string& solver, const Matrix& A, Vectors& x, const Vecto
     belos->setProblem(problem);
     try {
       belos->solve();
-      solved.iterations += belos->getNumIters();
     } catch (const Belos::BelosError&) {  // raised on global sums, so on every rank
       solved.broke_down = true;
     }
+    solved.iterations += belos->getNumIters();
     solved.relative_residual = relative_residual(A, x, b);
   }
   return solved;

@@ -19,8 +19,8 @@ using Whole = seidel::CsrMatrix<double, int, int, Matrix::device_type::memory_sp
 using WholeVector = Kokkos::View<double*, Whole::memory_space>;
 using Keys = std::map<std::string, std::string>;
 
-/// Deals rank 0's square matrix out in equal runs of rows. The other ranks pass an empty one.
-Teuchos::RCP<const Matrix> distribute(const Whole& A);
+/// Deals rank 0's square matrix out in equal runs of whole blocks of rows. The other ranks pass an empty one.
+Teuchos::RCP<const Matrix> distribute(const Whole& A, int block_size = 1);
 Vectors distribute(const WholeVector& x, const Teuchos::RCP<const Map>& rows);
 
 /// Empty but on rank 0.
@@ -31,6 +31,9 @@ enum class Library { seidel, ifpack2 };
 /// The same smoother from either library, not yet computed. The keys are AnySmoother's.
 Teuchos::RCP<Preconditioner> make_smoother(Library library, const Teuchos::RCP<const Matrix>& A,
                                            const Keys& keys);
+
+/// A power of two near the largest entry.
+double unit_of(const Vectors& x);
 
 double relative_residual(const Matrix& A, const Vectors& x, const Vectors& b);
 

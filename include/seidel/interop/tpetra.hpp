@@ -1,6 +1,7 @@
 // Any Seidel smoother as an Ifpack2 preconditioner. docs/interop.md describes it.
 #pragma once
 
+#include <Ifpack2_Details_CanChangeMatrix.hpp>
 #include <Ifpack2_Preconditioner.hpp>
 #include <seidel/interop/detail/hybrid.hpp>
 #include <seidel/interop/detail/ifpack2_keys.hpp>
@@ -14,7 +15,8 @@ namespace seidel::tpetra {
 template <class Matrix>
 class Relaxation
     : public Ifpack2::Preconditioner<typename Matrix::scalar_type, typename Matrix::local_ordinal_type,
-                                     typename Matrix::global_ordinal_type, typename Matrix::node_type> {
+                                     typename Matrix::global_ordinal_type, typename Matrix::node_type>,
+      public Ifpack2::Details::CanChangeMatrix<detail::RowMatrixFor<Matrix>> {
   using Part = detail::TpetraPart<Matrix>;
   using Ordinal = typename Part::Ordinal;
   using Scalar = typename Part::Scalar;
@@ -27,11 +29,16 @@ class Relaxation
  public:
   using scalar_type = typename Matrix::scalar_type;
   using map_type = typename Matrix::map_type;
-  using row_matrix_type =
-      Tpetra::RowMatrix<scalar_type, Ordinal, typename Part::Global, typename Matrix::node_type>;
+  using row_matrix_type = detail::RowMatrixFor<Matrix>;
 
-  explicit Relaxation(const Teuchos::RCP<const Matrix>& matrix) : A_(matrix), settings_(name, given_.keys) {
-    if (matrix.is_null()) detail::fail(name, "the matrix is null");
+  explicit Relaxation(const Teuchos::RCP<const row_matrix_type>& matrix)
+      : A_(as_crs(matrix)), settings_(name, given_.keys) {}
+
+  /// Keeps the parameters. compute() is needed again.
+  void setMatrix(const Teuchos::RCP<const row_matrix_type>& matrix) override {
+    A_ = as_crs(matrix);
+    part_.reset();
+    forget_smoother();
   }
 
   /// Replaces all earlier parameters. compute() is needed again unless only the sweeps have changed.
@@ -147,6 +154,13 @@ class Relaxation
     }
   };
 
+  static Teuchos::RCP<const Matrix> as_crs(const Teuchos::RCP<const row_matrix_type>& matrix) {
+    auto crs = Teuchos::rcp_dynamic_cast<const Matrix>(matrix);
+    if (crs.is_null())
+      detail::fail(name, "the matrix is ", matrix.is_null() ? "null" : "not a Tpetra::CrsMatrix");
+    return crs;
+  }
+
   template <class Work, class... Numbers>
   void agree(const char* call, const Work& work, const Numbers&... shared) const {
     detail::agree(call, detail::TeuchosRanks{A_->getComm()}, work, shared...);
@@ -169,9 +183,9 @@ class Relaxation
       jacobi->inverse_diagonal = inverse_diagonal(rows);
     }
     auto* ordered = std::get_if<GaussSeidelOptions<Scalar, Ordinal, Device>>(&all);
-    if (ordered != nullptr && !given_.rows.empty()) {
+    if (ordered != nullptr && given_.rows) {
       (ordered->ordering == Ordering::natural ? ordered->order : ordered->subset) =
-          detail::to_device<Memory>(Space(), "seidel::tpetra::rows", given_.rows);
+          detail::to_device<Memory>(Space(), "seidel::tpetra::rows", *given_.rows);
     }
     return all;
   }

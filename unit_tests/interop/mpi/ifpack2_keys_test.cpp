@@ -97,6 +97,8 @@ TEST_F(Ifpack2Keys, LocalSmoothingIndicesAreSweptInTheirOrder) {
   expect_same(of_type("Symmetric Gauss-Seidel")
                   .set("relaxation: local smoothing indices", rows)
                   .set("relaxation: sweeps", 2));
+  const Teuchos::ArrayRCP<int> none(rows.getRawPtr(), 0, 0, false);
+  expect_same(of_type("Gauss-Seidel").set("relaxation: local smoothing indices", rank() == 0 ? none : rows));
   expect_refused(of_type("Jacobi").set("relaxation: local smoothing indices", rows), {"no effect"});
 }
 

@@ -160,6 +160,25 @@ TEST_F(PetscPc, FollowsNewValuesPatternsAndOptions) {
   EXPECT_TRUE(near(solver.precondition(b), expected("jacobi")));
 }
 
+TEST_F(PetscPc, NoticesANewPatternThatPetscDoesNotReport) {
+  const auto coupled_to = [&](int offset) {
+    Matrix coupled{n, std::vector<Matrix::Row>(n)};
+    for (int i = 0; i < n; ++i) coupled.rows[i].emplace_back(i, 3);
+    coupled.rows[0].emplace_back(n - offset, 1);
+    return coupled;
+  };
+  const std::string options = natural + "-pc_seidel_sweeps 2";
+  const Solver solver(coupled_to(1), partition, options);
+  solver.precondition(b);
+  A = coupled_to(2);
+  Solver other(A, partition, options);
+  must(KSPDestroy(other.ksp.out()));
+  must(MatHeaderReplace(solver.matrix, other.matrix.out()));
+  EXPECT_TRUE(near(solver.precondition(b),
+                   partition.own_part(hybrid_reference(method_named("natural"), A, partition, Numbers(n), b,
+                                                       {Direction::symmetric, 2}))));
+}
+
 TEST_F(PetscPc, SmoothsGamgsLevelsAsPcsorDoes) {
   A = to_matrix(seidel::model_problem(Space(), "poisson:12"));
   partition = in_runs(random, A.num_cols);

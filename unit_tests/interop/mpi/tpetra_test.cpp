@@ -126,6 +126,15 @@ TEST_F(TpetraCalls, ComputeTakesNewValues) {
   EXPECT_EQ(smoother.getNumApply(), 1);
 }
 
+TEST_F(TpetraCalls, ANewMatrixKeepsTheParameters) {
+  A = assembled_matrix(random, n);
+  partition = scattered(random, n);
+  smoother.setMatrix(to_tpetra(A, partition));
+  EXPECT_FALSE(smoother.isComputed());
+  smoother.compute();
+  expect_to_work();
+}
+
 TEST_F(TpetraCalls, OnlyNewSweepsKeepTheSetup) {
   sweep = {Direction::backward, 3, 0.5};
   smoother.setParameters(list_for(method, sweep));

@@ -15,7 +15,7 @@ struct RelaxationKeys {
   Parameters::Map keys{{"method", "jacobi"}};
   bool starts_from_zero = true;
   bool is_richardson = false;
-  std::vector<Ordinal> rows;  // empty for all
+  std::optional<std::vector<Ordinal>> rows;  // to sweep, if not all
 
   /// Whether a smoother that was set up for one can serve the other.
   bool differs_only_in_sweeps(const RelaxationKeys& other) const {
@@ -138,9 +138,10 @@ class RelaxationReader {
 
   void read_rows() {
     const auto rows = list_.read(rows_key, Teuchos::ArrayRCP<Ordinal>());
-    result_.rows.assign(rows.getRawPtr(), rows.getRawPtr() + rows.size());
+    if (rows.is_null()) return;
+    result_.rows.emplace(rows.getRawPtr(), rows.getRawPtr() + rows.size());
     const std::set<std::string> ordered{"natural", "auto", "multicolor", "cluster"};
-    if (!rows.is_null()) require_effect("local smoothing indices", ordered.count(method()) > 0);
+    require_effect("local smoothing indices", ordered.count(method()) > 0);
   }
 
   std::string& method() { return result_.keys["method"]; }

@@ -61,6 +61,7 @@ class PetscPart {
     Blocks blocks;
     agree(call, ranks, [&] {
       blocks = blocks_of(call, A);
+      ghost_columns_.assign(blocks.ghost_columns, blocks.ghost_columns + blocks.ghosts);
       ghost_values_.resize(blocks.ghosts);
     });
     rows_ = blocks.rows;
@@ -74,6 +75,12 @@ class PetscPart {
     must(VecCreateSeqWithArray(PETSC_COMM_SELF, 1, blocks.ghosts, as_petsc(ghost_values_.data()),
                                ghosts_.out()));
     must(VecScatterCreate(x_, sources, ghosts_, nullptr, scatter_.out()));
+  }
+
+  bool fits(const char* call, Mat A) const {
+    const Blocks blocks = blocks_of(call, A);
+    return blocks.rows == rows_ && std::equal(ghost_columns_.begin(), ghost_columns_.end(),
+                                              blocks.ghost_columns, blocks.ghost_columns + blocks.ghosts);
   }
 
   /// A copy, with PETSc's two blocks side by side.
@@ -156,6 +163,7 @@ class PetscPart {
   }
 
   PetscInt rows_ = 0;
+  std::vector<PetscInt> ghost_columns_;
   std::vector<PetscValue> ghost_values_;
   Owned<Vec, VecDestroy> x_, ghosts_;
   Owned<VecScatter, VecScatterDestroy> scatter_;  // null if no rank has ghosts

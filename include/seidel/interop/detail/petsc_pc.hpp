@@ -108,11 +108,7 @@ class PetscPc {
   void set_up(PC pc) try {
     start_kokkos_for_petsc();
     const PetscRanks ranks(pc);
-    if (smoother_ && pc->flag == SAME_NONZERO_PATTERN) {
-      return agree(call, ranks, [&] {
-        smoother_->update_values(Space(), PetscPart::local_matrix(call, Space(), pc->pmat));
-      });
-    }
+    if (smoother_ && pc->flag == SAME_NONZERO_PATTERN && try_new_values(ranks, pc->pmat)) return;
     forget();
     agree(call, ranks, [&] { settings_ = Settings(call, keys_); });
     part_.emplace(call, pc->pmat);
@@ -124,6 +120,17 @@ class PetscPc {
   } catch (...) {
     forget();
     throw;
+  }
+
+  /// PETSc's word on the pattern can be wrong, as after MatHeaderReplace. A bad value fails again in setup.
+  bool try_new_values(const PetscRanks& ranks, Mat A) try {
+    agree(call, ranks, [&] {
+      if (!part_->fits(call, A)) fail(call, "the ghosts have changed");
+      smoother_->update_values(Space(), PetscPart::local_matrix(call, Space(), A));
+    });
+    return true;
+  } catch (const std::exception&) {
+    return false;
   }
 
   /// Setup has made every check and allocation, so the ranks need not agree again.

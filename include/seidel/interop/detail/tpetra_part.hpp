@@ -12,6 +12,10 @@
 
 namespace seidel::detail {
 
+template <class Matrix>
+using RowMatrixFor = Tpetra::RowMatrix<typename Matrix::scalar_type, typename Matrix::local_ordinal_type,
+                                       typename Matrix::global_ordinal_type, typename Matrix::node_type>;
+
 template <class Space, class Ordinal, class Memory>
 Array<const Ordinal, Memory> renumber(const Space& space, const Array<const Ordinal, Memory>& entries,
                                       const Array<Ordinal, Memory>& new_number) {
