@@ -37,6 +37,7 @@ Numbers sweep_in_wavefronts(const Matrix& matrix, const Numbers& x0, const Numbe
                                        direction,
                                        2,
                                        1.25};
+  detail::load_x(space, method.split, work[0], call);
   detail::run_halves(space, method, schedule.stages, work[0], call, detail::Turns::fused,
                      [&](const detail::HalfSweep& plan, const detail::Stage& stage) {
                        detail::relax_wavefront(space, method, detail::relaxation(method, work, call, plan),
