@@ -62,7 +62,7 @@ void time_iterations(const std::string& name) {
   const auto start = [&](const Vector& x) {
     seidel::detail::set_zero(space, x);
     seidel::detail::set_zero(space, p);
-    seidel::detail::copy(space, r, b);
+    seidel::detail::copy_vector(space, r, b);
   };
 
   seidel::program::Program program(space, seidel::detail::cg_step(n, true));

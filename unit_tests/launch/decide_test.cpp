@@ -27,8 +27,9 @@ Source source(Pattern pattern, const Request& request, const Limits& limits) {
   return decide(pattern, request, limits).shape.source;
 }
 
-TEST(Decide, HostBackendsUseAuto) {
-  for (const auto architecture : {Architecture::serial, Architecture::openmp, Architecture::threads}) {
+TEST(Decide, HostBackendsButThreadsUseAuto) {
+  EXPECT_EQ(source(loop, teams(), host(Architecture::threads)), Source::recommended);
+  for (const auto architecture : {Architecture::serial, Architecture::openmp}) {
     EXPECT_EQ(source(loop, teams(), host(architecture)), Source::kokkos_auto);
     EXPECT_EQ(source(reduction, teams(100), host(architecture)), Source::kokkos_auto);
   }

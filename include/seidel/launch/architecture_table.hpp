@@ -65,7 +65,11 @@ struct Rule {
 
 inline Rule rule_for(launch::Pattern pattern, launch::Variant variant, const launch::Limits& limits) {
   switch (facts_of(limits.architecture).family) {
-    case Family::host: return {AutoIs::best, 1024, "AUTO is safe on host backends"};
+    case Family::host:
+      if (limits.architecture == launch::Architecture::threads) {
+        return {AutoIs::unsafe, 1024, "AUTO divides by zero on Threads with three or more threads a core"};
+      }
+      return {AutoIs::best, 1024, "AUTO is safe on this host backend"};
     case Family::kepler: return {AutoIs::unsafe, 1024, "AUTO can exceed the maximum on Kepler"};
     case Family::later_nvidia:
       if (pattern == launch::Pattern::parallel_reduce && limits.kokkos_version < 30500) {

@@ -54,6 +54,7 @@ struct WholeTeam {
   KOKKOS_FUNCTION bool agree(bool leaders_answer) const {
     int answer = leaders_answer ? 1 : 0;
     team.team_broadcast(answer, 0);
+    if (!broadcast_is_barrier) sync();
     return answer != 0;
   }
 

@@ -168,6 +168,7 @@ struct ReduceShares {
           if (i < least && is_long(begin + i)) least = i;
         },
         Kokkos::Min<int>(first));
+    if (!team_reduction_ends_in_barrier) team.team_barrier();
     return begin + smaller(first, count);
   }
 

@@ -57,8 +57,7 @@ class WorkspaceBytes {
     const Key key{std::this_thread::get_id(), device_id(space), queue_id(space), size, contents};
     if (!borrow(key)) {
       reserve_scratch(space, 8);
-      held_.push_back(
-          {key, Bytes(Kokkos::view_alloc(Kokkos::WithoutInitializing, "seidel::workspace"), size)});
+      held_.push_back({key, allocate<char, Memory>(space, "seidel::workspace", size)});
       if (contents == Contents::zeros) Kokkos::deep_copy(space, held_.front().bytes, 0);
     }
     KeepWorkspaces::offer(held_.front().bytes);

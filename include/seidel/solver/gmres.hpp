@@ -57,7 +57,7 @@ class GmresCycle {
     typename Sys::Real w_norm = 1;
     for (Index j = 0; j < restart_; ++j) {
       divide(space, v_, w, w_norm);
-      copy(space, Kokkos::subview(basis_, Kokkos::ALL, j), v_);
+      copy_vector(space, Kokkos::subview(basis_, Kokkos::ALL, j), v_);
       system_.precondition(z, v_);
       seidel::spmv(space, w, system_.A, z);
       std::vector<Scalar> h = orthogonalize(w, j + 1);

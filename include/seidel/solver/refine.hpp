@@ -54,7 +54,7 @@ SolveResult refine(const char* call, const Sys& system, const X& x, const B& b, 
   const auto current = system.new_vector("seidel::solver::x");
   const auto e = system.new_vector("seidel::solver::e");
   const auto r = system.new_vector("seidel::solver::r");
-  copy(space, current, x);
+  copy_vector(space, current, x);
   Real r_norm = system.unit_residual(r, current, b);
   if (!is_finite(b_norm) || !is_finite(r_norm))
     fail(call, "the norm of b or of b - A x overflows; scale the system");
@@ -78,7 +78,7 @@ SolveResult refine(const char* call, const Sys& system, const X& x, const B& b, 
     });
     if (is_finite(after) && after < best) {
       best = after;
-      copy(space, x, current);
+      copy_vector(space, x, current);
     }
     if (!result) r_norm = system.unit_residual(r, current, b);
   }

@@ -26,8 +26,9 @@ void divide(const Space& space, const Z& z, const X& x, Real divisor) {
       space, "seidel::divide", length(z), KOKKOS_LAMBDA(Index i) { z(i) = divided(x(i), divisor); });
 }
 
+/// As `copy`, argument-dependent lookup could prefer Kokkos' own, which takes the source first.
 template <class Space, class Z, class X>
-void copy(const Space& space, const Z& z, const X& x) {
+void copy_vector(const Space& space, const Z& z, const X& x) {
   for_each(
       space, "seidel::copy", length(z), KOKKOS_LAMBDA(Index i) { z(i) = x(i); });
 }

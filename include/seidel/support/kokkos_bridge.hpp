@@ -51,6 +51,15 @@ using SyclSpace = Kokkos::Experimental::SYCL;
 using SyclSpace = Kokkos::SYCL;
 #endif
 
+#ifdef KOKKOS_ENABLE_SYCL
+inline constexpr bool broadcast_is_barrier = false;  // on global memory
+#else
+inline constexpr bool broadcast_is_barrier = true;
+#endif
+
+/// Without one, a slow warp can read the result of the next reduction.
+inline constexpr bool team_reduction_ends_in_barrier = KOKKOS_VERSION >= 30700;
+
 // Memory that a device writes and the host reads with no copy between them.
 #if defined(KOKKOS_HAS_SHARED_HOST_PINNED_SPACE)
 using PinnedSpace = Kokkos::SharedHostPinnedSpace;

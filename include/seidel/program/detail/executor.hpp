@@ -151,7 +151,7 @@ class Executor {
 
   /// A recording must not hold level-1 scratch, which Kokkos may move.
   bool is_replayable(const Instruction& instruction) const {
-    if (instruction.call == none) return Kernel::register_bytes(instruction.registers) <= 40960;
+    if (instruction.call == none) return Kernel::register_bytes(instruction.registers) <= 32768;
     const Call& call = plan.calls[instruction.call];
     return operators_[call.kind].is_replayable && !plan.kind_of(call).traits.communicates;
   }
