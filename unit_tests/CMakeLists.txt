@@ -63,6 +63,17 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_BUILD_TYPE STREQUAL "Release" 
 endif()
 gtest_discover_tests(seidel_unit_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
 
+add_executable(seidel_out_of_memory_tests smoother/out_of_memory_test.cpp)
+seidel_configure_target(seidel_out_of_memory_tests)
+target_link_libraries(seidel_out_of_memory_tests PRIVATE seidel_test_common)
+target_compile_options(seidel_out_of_memory_tests PRIVATE $<$<CXX_COMPILER_ID:GNU>:-O0>)
+add_test(NAME OutOfMemory COMMAND seidel_out_of_memory_tests)
+
+# It needs 70 GB on the device, so it is built and run by hand.
+add_executable(seidel_large_tests EXCLUDE_FROM_ALL smoother/large_indices_test.cpp)
+seidel_configure_target(seidel_large_tests)
+target_link_libraries(seidel_large_tests PRIVATE seidel_test_common)
+
 if(seidel_kokkos_kernels)
   add_executable(seidel_interop_tests interop/drop_in_test.cpp interop/matrices_test.cpp interop/same_meaning_test.cpp)
   seidel_configure_interop(seidel_interop_tests)

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <seidel/support/backend.hpp>
+#include <seidel/support/error.hpp>
 #include <seidel/support/integers.hpp>
 #include <seidel/support/intrinsics.hpp>
 #include <string>
@@ -28,10 +29,18 @@ std::size_t bytes_of(const Views&... views) {
 
 /// The contents are not initialized.
 template <class T, class Memory, class Space>
-Array<T, Memory> allocate(const Space& space, const std::string& label, Index size) {
+Array<T, Memory> allocate(const Space& space, const std::string& label, Index size) try {
   Array<T, Memory> array(Kokkos::view_alloc(space, Kokkos::WithoutInitializing, label), size);
   if constexpr (std::is_same_v<Memory, Kokkos::HostSpace>) prefer_large_pages(array.data(), bytes_of(array));
   return array;
+} catch (const std::exception& error) {
+  throw AllocationError(concat("out of memory for ", label, ", ", size * static_cast<Index>(sizeof(T)),
+                               " bytes in ", Memory::name(), " (", error.what(), ")"));
+}
+
+template <class T>
+Array<T, Kokkos::HostSpace> allocate_on_host(const std::string& label, Index size) {
+  return allocate<T, Kokkos::HostSpace>(Kokkos::DefaultHostExecutionSpace(), label, size);
 }
 
 template <class Memory, class Space, class T>
@@ -44,7 +53,7 @@ Array<T, Memory> to_device(const Space& space, const std::string& label, const s
 
 template <class T>
 Array<T, Kokkos::HostSpace> host_array(const std::string& label, const std::vector<T>& host) {
-  Array<T, Kokkos::HostSpace> array(Kokkos::view_alloc(Kokkos::WithoutInitializing, label), host.size());
+  auto array = allocate_on_host<T>(label, static_cast<Index>(host.size()));
   std::copy(host.begin(), host.end(), array.data());
   return array;
 }
@@ -57,8 +66,7 @@ auto to_host(const Space& space, const View& array) {
   if constexpr (std::is_same_v<typename View::memory_space, Kokkos::HostSpace>) {
     host = array;
   } else {
-    const Array<T, Kokkos::HostSpace> copy(Kokkos::view_alloc(Kokkos::WithoutInitializing, "seidel::to_host"),
-                                           array.extent(0));
+    const auto copy = allocate_on_host<T>("seidel::to_host", length(array));
     Kokkos::deep_copy(space, copy, array);
     host = copy;
   }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <locale>
+#include <new>
 #include <sstream>
 #include <stdexcept>
 #include <string>
@@ -27,6 +28,21 @@ std::string concat(const Parts&... parts) {
 template <class... Parts>
 [[noreturn]] void fail(const std::string& where, const Parts&... parts) {
   throw Error(concat(where, ": ", parts...));
+}
+
+/// What `allocate` throws. Kokkos' own exception has no type that all its versions share.
+struct AllocationError : Error {
+  using Error::Error;
+};
+
+/// Runs `work`, and says where it was if memory runs out.
+template <class Work>
+void naming_memory_errors(const char* where, const Work& work) try {
+  work();
+} catch (const AllocationError& error) {
+  fail(where, error.what());
+} catch (const std::bad_alloc&) {
+  fail(where, "out of host memory");
 }
 
 }  // namespace detail

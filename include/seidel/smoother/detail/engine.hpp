@@ -95,7 +95,8 @@ class EngineFor final : public Engine<Split> {
     check_count(call.name, call.count);
     method_.check_sweep(call.name, call.direction, call.omega);
     check_vectors(call, method_.split.num_rows, method_.split.num_cols);
-    if (call.x.count > 1 && wide_.empty()) wide_ = new_workspace<Wide>(space);
+    if (call.x.count > 1 && wide_.empty())
+      naming_memory_errors(call.name, [&] { wide_ = new_workspace<Wide>(space); });
   }
 
   void sweep(const Space& space, const SweepCall<Scalar>& call) override {

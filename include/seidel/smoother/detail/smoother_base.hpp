@@ -93,7 +93,9 @@ class SmootherBase {
       fail(call, inverse_diagonal ? "the smoother inverts its own diagonal; to give one, build a new smoother"
                                   : "the smoother was built with an inverse_diagonal; pass a new one");
     }
-    held.set_values(call, space, point_matrix<typename Split::Csr>(call, space, matrix), inverse_diagonal);
+    naming_memory_errors(call, [&] {
+      held.set_values(call, space, point_matrix<typename Split::Csr>(call, space, matrix), inverse_diagonal);
+    });
   }
 
   std::int64_t num_rows() const { return method().split.num_rows; }
@@ -127,11 +129,13 @@ class SmootherBase {
     static const CallNames names(SomeMethod<Split>::name);
     const char* const call = names.type.c_str();
     const Region region(call);
-    const auto A = point_matrix<typename Split::Csr>(call, space, matrix);
     const auto options = SomeMethod<Split>::options_for(call, given, block_size_of(matrix));
     const typename Engine<Split>::Inverses inverses = SomeMethod<Split>::given_inverses(options);
-    engine_ = make_engine<SomeMethod, Split>(call, space, A, options);
-    engine_->set_values(call, space, A, inverses);
+    naming_memory_errors(call, [&] {
+      const auto A = point_matrix<typename Split::Csr>(call, space, matrix);
+      engine_ = make_engine<SomeMethod, Split>(call, space, A, options);
+      engine_->set_values(call, space, A, inverses);
+    });
     names_ = &names;
     has_given_inverse_ = inverses.has_value();
   }

@@ -1,0 +1,101 @@
+// Fails each allocation of a call in turn. It replaces operator new, so it is a program of its own.
+#include <atomic>
+#include <cstdlib>
+#include <set>
+#include "common/errors.hpp"
+#include "methods.hpp"
+
+namespace out_of_memory_test {
+
+std::atomic<int> successes_left{-1};  // negative for no limit
+
+void count_allocation() {
+  if (successes_left >= 0 && successes_left-- == 0) throw std::bad_alloc();
+}
+
+}  // namespace out_of_memory_test
+
+// Kokkos builds short strings in destructors, so only larger requests fail.
+void* operator new(std::size_t bytes) {
+  if (bytes >= 1024) out_of_memory_test::count_allocation();
+  if (void* const memory = std::malloc(bytes + 1)) return memory;
+  throw std::bad_alloc();
+}
+[[gnu::noinline]] void operator delete(void* memory) noexcept { std::free(memory); }
+[[gnu::noinline]] void operator delete(void* memory, std::size_t /*bytes*/) noexcept { std::free(memory); }
+
+namespace out_of_memory_test {
+
+using namespace test;
+using Kokkos::Profiling::SpaceHandle;
+
+/// A View's allocation fails in a tool's callback, which comes just after Kokkos has made it.
+class OutOfMemory : public testing::TestWithParam<MethodCase> {
+ protected:
+  static inline std::set<const void*> live;
+  static inline std::vector<const void*> abandoned;  // kept reachable, for the leak checker
+
+  void SetUp() override {
+    abandoned.reserve(100000);
+    namespace tools = Kokkos::Tools::Experimental;
+    tools::set_allocate_data_callback(
+        [](SpaceHandle /*space*/, const char* label, const void* data, std::uint64_t /*size*/) {
+          const std::string_view name = label;
+          if (name.rfind("seidel::", 0) != 0) return;
+          if (successes_left == 0) abandoned.push_back(data);
+          count_allocation();
+          if (name != "seidel::workspace") live.insert(data);  // which is cached
+        });
+    tools::set_deallocate_data_callback([](SpaceHandle /*space*/, const char* /*label*/, const void* data,
+                                           std::uint64_t /*size*/) { live.erase(data); });
+  }
+
+  void TearDown() override { Kokkos::Tools::Experimental::set_callbacks({}); }
+
+  /// Until the call has enough. Returns the number of failures.
+  static int fail_each_allocation(const std::function<void()>& call,
+                                  const std::function<void()>& after_failure) {
+    for (int successes = 0; !HasFailure(); ++successes) {
+      SCOPED_TRACE(testing::Message() << "after " << successes << " allocations");
+      const std::set<const void*> before = live;
+      successes_left = successes;
+      const auto refused = refuses(call, {"seidel::", "out of", "memory"});
+      if (successes_left.exchange(-1) >= 0) return successes;
+      EXPECT_TRUE(refused);
+      EXPECT_EQ(live, before);
+      after_failure();
+    }
+    return 0;
+  }
+
+  const MethodCase& method = GetParam();
+  Random random{800};
+  Matrix A = random_matrix(random, {600, 12, 8, {500}});
+};
+
+INSTANTIATE_TEST_SUITE_P(, OutOfMemory, testing::ValuesIn(all_methods()), testing::PrintToStringParamName());
+
+TEST_P(OutOfMemory, LeaksNothingAndLeavesTheSmootherAsItWas) {
+  Matrix other = A;
+  for (Matrix::Row& row : other.rows) {
+    for (auto& entry : row) entry.second *= 2;
+  }
+  const auto other_csr = to_csr(other);
+  auto smoother = method.build(A);
+  const auto expect_usable = [&] { expect_method(random, method, smoother, A); };
+  const auto set_up = [&] { seidel::AnySmoother<>(Space(), other_csr, method.parameters); };
+  EXPECT_GT(fail_each_allocation(set_up, [] {}), 10);
+
+  const Kokkos::View<double**, Space> x("x", A.num_cols, 3), b("b", A.num_rows(), 3);
+  Kokkos::deep_copy(b, 1);
+  const auto expect_x_untouched = [&] {
+    EXPECT_EQ(get_column(x, 0), Numbers(A.num_cols));
+    expect_usable();
+  };
+  EXPECT_GE(fail_each_allocation([&] { smoother.apply(Space(), x, b); }, expect_x_untouched), 2);
+
+  fail_each_allocation([&] { smoother.update_values(Space(), other_csr); }, expect_usable);
+  expect_method(random, method, smoother, other);
+}
+
+}  // namespace out_of_memory_test
