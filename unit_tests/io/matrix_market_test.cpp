@@ -46,6 +46,40 @@ TEST(MatrixMarket, ReadsTextAsPeopleSaveIt) {
   }
 }
 
+TEST(MatrixMarket, ReadsUtf16OfEitherByteOrderAndAnyLength) {
+  for (const int comment : {1, 32700, 40000}) {
+    std::string little = "\xff\xfe", big = "\xfe\xff";
+    for (const char c : general + std::string(comment, '%') + "\r\n2 2 2\r\n1 1 12\r\n2 1 1\r\n") {
+      little += {c, '\0'};
+      big += {'\0', c};
+    }
+    for (const std::string& text : {little, big})
+      EXPECT_EQ(to_numbers(open(text).sparse(Space()).values), Numbers({12, 1}));
+  }
+}
+
+TEST(MatrixMarket, ReadsAFileThatEndsAtTheEdgeOfTheFirstRead) {
+  for (const int bytes : {65535, 65536, 65537}) {
+    const std::string data = "\n1 1 1\n1 1 75";
+    EXPECT_EQ(to_numbers(open(general + std::string(bytes - general.size() - data.size(), '%') + data)
+                             .sparse(Space())
+                             .values),
+              Numbers{75});
+  }
+}
+
+TEST(MatrixMarket, NamesOtherFormatsByTheirBeginning) {
+  expect_refusal("\x1f\x8b\x08", {"a.mtx", "gzip"});
+  expect_refusal("a/a.mtx" + std::string(250, '\0') + "ustar", {"tar archive"});
+  expect_refusal("MATLAB 5.0 MAT-file", {"MATLAB"});
+  expect_refusal("A title                  KEY\n   3  1  1  1  0\nRUA       1    1    1    0\n",
+                 {"Harwell-Boeing"});
+  expect_refusal("A title|KEY\r\n   3  1  1  1\r\npsa       1    1    1    0\r\n", {"Rutherford-Boeing"});
+  if (std::filesystem::exists("/dev/zero")) {
+    EXPECT_TRUE(refuses([] { seidel::MatrixMarketFile("/dev/zero"); }, {"binary"}));
+  }
+}
+
 TEST(MatrixMarket, ReadsEveryFieldSymmetryAndFormat) {
   const Number i(0, 1);
   expect_matrix(banner + "coordinate pattern symmetric\n2 2 2\n1 1\n2 1\n", {{1, 1}, {1, 0}});
@@ -62,7 +96,9 @@ TEST(MatrixMarket, ReadsEveryFieldSymmetryAndFormat) {
   EXPECT_EQ(open(general + "0 0 0").sparse(Space()).num_rows, 0);
 }
 
-TEST(MatrixMarket, KeepsStoredZerosAndRoundsUnderflowToZero) {
+TEST(MatrixMarket, KeepsStoredZerosAndRoundsToZeroOrInfinity) {
+  EXPECT_EQ(to_numbers(open(general + "1 2 2\n1 1 0.001e999\n1 2 -1D310\n").sparse(Space()).values),
+            Numbers({infinity, -infinity}));
   EXPECT_EQ(to_numbers(open(general + "1 3 3\n1 1 0\n1 2 1e-999\n1 3 1000e-9999\n").sparse(Space()).values),
             Numbers(3));
 }
@@ -77,7 +113,6 @@ TEST(MatrixMarket, RefusesWithTheFileTheLineAndTheCause) {
   expect_refusal(general + "2 2 1\n1 1\n", {"a.mtx:3:", "ends before its value"});
   expect_refusal(general + "2 2 1\n1 1 1 2\n", {"unexpected '2'"});
   expect_refusal(general + "2 2 1\n1 1 +-1\n", {"not a number"});
-  expect_refusal(general + "2 2 1\n1 1 0.001e999\n", {"too large for a double"});
   expect_refusal(general + "2 -2 1\n1 1 1\n", {"a.mtx:2:", "negative"});
   expect_refusal(general + "% only a comment\n", {"before its size line"});
   expect_refusal(banner + "coordinate real symmetric\n2 2 2\n2 1 1\n1 2 1\n", {"a.mtx:4:", "both sides"});
@@ -86,7 +121,6 @@ TEST(MatrixMarket, RefusesWithTheFileTheLineAndTheCause) {
   expect_refusal(banner + "coordinate text general\n", {"a.mtx:1:", "field is 'text'"});
   expect_refusal("2 2 1\n1 1 1\n", {"a.mtx:1:", "banner"});
   expect_refusal("", {"empty"});
-  expect_refusal("\x1f\x8b\x08", {"gzip"});
   EXPECT_TRUE(
       refuses([] { open(general + "1 1 1\n1 1 1e99\n").dense<float>(Space()); }, {"too large for a float"}));
   EXPECT_TRUE(

@@ -21,17 +21,19 @@ using File = std::unique_ptr<std::FILE, CloseFile>;
 
 inline std::string last_system_error() { return std::generic_category().message(errno); }
 
-/// Works on pipes too.
-inline std::string read_file(const std::string& path) {
+/// Works on pipes too. `check` sees the first 64 KiB of a longer file before any more is read.
+template <class Check>
+std::string read_file(const std::string& path, const Check& check) {
   const File file(std::fopen(path.c_str(), "rb"));
   if (!file) fail(path, "cannot open it: ", last_system_error());
   std::error_code not_regular;
   const auto known_size = std::filesystem::file_size(path, not_regular);
-  std::string text(not_regular ? 65536 : known_size + 1, '\0');
+  std::string text(65536, '\0');
   std::size_t size = std::fread(text.data(), 1, text.size(), file.get());
+  if (size == text.size()) check(text);
   while (size == text.size()) {
-    text.resize(2 * size);
-    size += std::fread(text.data() + size, 1, size, file.get());
+    text.resize(not_regular || known_size < size ? 2 * size : known_size + 1);
+    size += std::fread(text.data() + size, 1, text.size() - size, file.get());
   }
   if (std::ferror(file.get()) != 0) fail(path, "cannot read it: ", last_system_error());
   text.resize(size);

@@ -3,6 +3,7 @@
 
 #include <initializer_list>
 #include <iomanip>
+#include <seidel/io/other_formats.hpp>
 #include <seidel/io/scanner.hpp>
 #include <string>
 #include <string_view>
@@ -26,21 +27,6 @@ struct MarketHeader {
 
 /// Sizes that are not backed by text, such as a count of empty rows, may reach this.
 inline Index plausible_size(Index text_bytes) { return (Index{1} << 24) + 16 * text_bytes; }
-
-/// What to tell a user whose file is something else, or nothing.
-inline const char* recognize_other_format(std::string_view text) {
-  const auto has = [&](std::string_view magic, std::size_t at = 0) {
-    return text.size() >= at && text.substr(at, magic.size()) == magic;
-  };
-  if (has("\x1f\x8b")) return "this is a gzip file; unpack it first";
-  if (has("BZh") || has("\xfd\x37zXZ") || has("PK\x03\x04"))
-    return "this is a compressed file; unpack it first";
-  if (has("ustar", 257)) return "this is a tar archive; unpack it first";
-  if (has("\xff\xfe") || has("\xfe\xff") || text.substr(0, 2).find('\0') != std::string_view::npos) {
-    return "this is UTF-16 or binary; save it as ASCII or UTF-8 text";
-  }
-  return nullptr;
-}
 
 inline std::string lowercase(std::string_view word) {
   std::string text(word);
@@ -124,12 +110,18 @@ inline void read_size_line(Scanner& scanner, MarketHeader& header) {
   header.entries = static_cast<Index>(entries);
 }
 
-inline MarketHeader read_header(const std::string& path, std::string_view text) {
+/// Leaves the scanner after the banner.
+inline Scanner begin_reading(const std::string& path, std::string_view text, MarketHeader& header) {
   if (const char* advice = recognize_other_format(text)) fail(path, advice);
   const std::size_t byte_order_mark = text.substr(0, 3) == "\xef\xbb\xbf" ? 3 : 0;
   Scanner scanner(path, text, {byte_order_mark, 1});
-  MarketHeader header;
   read_banner(scanner, header);
+  return scanner;
+}
+
+inline MarketHeader read_header(const std::string& path, std::string_view text) {
+  MarketHeader header;
+  Scanner scanner = begin_reading(path, text, header);
   read_size_line(scanner, header);
   header.data = scanner.position();
   return header;

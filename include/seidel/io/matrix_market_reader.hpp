@@ -15,7 +15,7 @@ class MatrixMarketFile {
  public:
   /// Reads the file once, so it may be a pipe, and parses its header.
   explicit MatrixMarketFile(std::string path)
-      : path_(std::move(path)), text_(detail::read_file(path_)), header_(detail::read_header(path_, text_)) {}
+      : path_(std::move(path)), text_(read_text(path_)), header_(detail::read_header(path_, text_)) {}
 
   std::int64_t num_rows() const { return header_.rows; }
   std::int64_t num_cols() const { return header_.cols; }
@@ -26,13 +26,12 @@ class MatrixMarketFile {
   template <class Scalar = double, class Ordinal = int, class Offset = int, class Space>
   CsrMatrix<Scalar, Ordinal, Offset, typename Space::memory_space> sparse(const Space& space) const {
     detail::require_fit<Ordinal>(path_, detail::larger(num_rows(), num_cols()), "rows or columns", "Ordinal");
-    std::vector<detail::Triplet<Scalar, Ordinal>> triplets;
-    triplets.reserve(header_.entries * (header_.symmetry == detail::MarketHeader::Symmetry::general ? 1 : 2));
-    entries<Scalar>().for_each([&](detail::Index row, detail::Index column, const Scalar& value) {
-      if (header_.is_array && value == Scalar(0)) return;
-      triplets.push_back({static_cast<Ordinal>(row), static_cast<Ordinal>(column), value});
+    CsrMatrix<Scalar, Ordinal, Offset, typename Space::memory_space> A;
+    detail::naming_memory_errors(path_.c_str(), [&] {
+      A = detail::csr_from_triplets<Offset>(path_, space, num_rows(), num_cols(),
+                                            triplets<Scalar, Ordinal>());
     });
-    return detail::csr_from_triplets<Offset>(path_, space, num_rows(), num_cols(), std::move(triplets));
+    return A;
   }
 
   /// The same matrix as a multivector.
@@ -55,6 +54,31 @@ class MatrixMarketFile {
   }
 
  private:
+  /// Something else of any size, /dev/zero too, is refused by its beginning.
+  static std::string read_text(const std::string& path) {
+    std::string text;
+    detail::naming_memory_errors(path.c_str(), [&] {
+      text = detail::read_file(path, [&](std::string beginning) {
+        detail::narrow_if_utf16(beginning);
+        detail::MarketHeader unused;
+        detail::begin_reading(path, beginning, unused);
+      });
+    });
+    detail::narrow_if_utf16(text);
+    return text;
+  }
+
+  template <class Scalar, class Ordinal>
+  std::vector<detail::Triplet<Scalar, Ordinal>> triplets() const {
+    std::vector<detail::Triplet<Scalar, Ordinal>> all;
+    all.reserve(header_.entries * (header_.symmetry == detail::MarketHeader::Symmetry::general ? 1 : 2));
+    entries<Scalar>().for_each([&](detail::Index row, detail::Index column, const Scalar& value) {
+      if (header_.is_array && value == Scalar(0)) return;
+      all.push_back({static_cast<Ordinal>(row), static_cast<Ordinal>(column), value});
+    });
+    return all;
+  }
+
   template <class Scalar>
   detail::MarketEntries<Scalar> entries() const {
     return {path_, text_, header_};

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <cmath>
 #include <cstddef>
 #include <seidel/support/error.hpp>
 #include <seidel/support/integers.hpp>
@@ -76,6 +77,7 @@ class Scanner {
     return value;
   }
 
+  /// Rounds as IEEE arithmetic does, to zero or an infinity if need be.
   double real(const char* what) {
     const std::string_view text = required_word(what);
     std::string_view digits = without_plus(text);
@@ -92,7 +94,7 @@ class Scanner {
       refuse("the ", what, " ", quoted(text), " is not a number", comma_advice(text));
     }
     if (result.ec == std::errc::result_out_of_range && !is_below_one(digits)) {
-      refuse("the ", what, " ", quoted(text), " is too large for a double");
+      return digits[0] == '-' ? -HUGE_VAL : HUGE_VAL;
     }
     return value;
   }
