@@ -45,6 +45,18 @@ Side last_ahead(const SweepCall<Scalar>& call) {
   return call.is_forward(call.halves() - 1) ? upper : lower;
 }
 
+/// Prepares a row for Ahead::kept.
+template <class Split, class Value>
+struct KeepRest {
+  Array<typename Split::ordinal_type, typename Split::memory_space> order;
+  Array<Value, typename Split::memory_space> kept;
+  Columns<const typename Split::scalar_type> b;
+
+  KOKKOS_FUNCTION void operator()(Index p, const Value& ahead_sum) const {
+    kept(p) = Value::load(b, static_cast<Index>(order(p))) - ahead_sum;
+  }
+};
+
 enum class Turns { apart, fused };
 
 /// Calls relax(half, stage) for each stage of each half once its long rows are ready.

@@ -4,7 +4,7 @@
 // triangle ahead reads only the old x, and that is one of a symmetric sweep's three triangles.
 #pragma once
 
-#include <seidel/smoother/detail/method.hpp>
+#include <seidel/smoother/detail/halves.hpp>
 
 namespace seidel::detail {
 
@@ -39,17 +39,6 @@ Array<Ordinal, Memory> find_boundary(const Space& space, const Split& split) {
       });
   return boundary;
 }
-
-template <class Split, class Value>
-struct KeepRest {
-  Array<typename Split::ordinal_type, typename Split::memory_space> order;
-  Array<Value, typename Split::memory_space> kept;
-  Columns<const typename Split::scalar_type> b;
-
-  KOKKOS_FUNCTION void operator()(Index p, const Value& ahead_sum) const {
-    kept(p) = Value::load(b, static_cast<Index>(order(p))) - ahead_sum;
-  }
-};
 
 template <class Positions, class Rows>
 struct RowsAt {

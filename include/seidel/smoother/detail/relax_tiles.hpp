@@ -62,10 +62,7 @@ template <class Space, class Split, class Value>
 void relax_tiles(const Space& space, const Relaxation<Split, Value>& on, const Stage& stage,
                  const Strands<typename Split::memory_space>& tiles) {
   static const std::string label = "seidel::GaussSeidel::tiles";
-  launch::Request request;
-  request.league_size = stage.strands_end - stage.strands_begin;
-  request.tuned_team_size = 1;
-  launch::parallel_for(space, label, request,
+  launch::parallel_for(space, label, a_team_for_each_strand(stage, 1),
                        RelaxTiles<Space, Split, Value>{on, tiles, stage.strands_begin});
 }
 

@@ -29,14 +29,18 @@ struct RelaxStrands {
   }
 };
 
+inline launch::Request a_team_for_each_strand(const Stage& stage, int team_size) {
+  launch::Request request;
+  request.league_size = stage.strands_end - stage.strands_begin;
+  request.tuned_team_size = team_size;
+  return request;
+}
+
 template <class Space, class Split, class Value>
 void relax_strands(const Space& space, const Relaxation<Split, Value>& on, const Stage& stage,
                    const Strands<typename Split::memory_space>& strands) {
   static const std::string label = "seidel::GaussSeidel::strands";
-  launch::Request request;
-  request.league_size = stage.strands_end - stage.strands_begin;
-  request.tuned_team_size = reducing_team_size<Space>;
-  launch::parallel_for(space, label, request,
+  launch::parallel_for(space, label, a_team_for_each_strand(stage, reducing_team_size<Space>),
                        RelaxStrands<Space, Split, Value>{{on}, strands, stage.strands_begin});
 }
 

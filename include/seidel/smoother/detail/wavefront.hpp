@@ -50,17 +50,15 @@ template <class Split, class Value>
 struct OpenWavefront {
   using Memory = typename Split::memory_space;
 
-  Array<typename Split::ordinal_type, Memory> order;
   Array<Value, Memory> mailbox;
-  Array<Value, Memory> kept;  // empty if it has its values, or needs none
-  Columns<const typename Split::scalar_type> b;
+  KeepRest<Split, Value> keep;  // its `kept` is empty if that has its values, or needs none
   Index* drawn;
   Index begin;
 
   KOKKOS_FUNCTION void operator()(Index p, const Value& ahead_sum) const {
     if (p == begin) *drawn = 0;
     Mail<Value>::clear(&mailbox(p - begin));
-    if (kept.data() != nullptr) kept(p) = Value::load(b, static_cast<Index>(order(p))) - ahead_sum;
+    if (keep.kept.data() != nullptr) keep(p, ahead_sum);
   }
 };
 
@@ -149,8 +147,8 @@ void relax_wavefront(const Space& space, const Method<Split>& method, Relaxation
   const bool multiplies = on.half.ahead == Ahead::multiply;
   multiply_rows(space, labels[0], method, stage.begin, stage.end,
                 Multiplicands<Vector>::only(opposite(on.half.behind), multiplies ? on.x : Vector()),
-                OpenWavefront<Split, Value>{on.order, mailbox, multiplies ? on.kept : Vector(), on.b,
-                                            drawn.data(), stage.begin});
+                OpenWavefront<Split, Value>{
+                    mailbox, {on.order, multiplies ? on.kept : Vector(), on.b}, drawn.data(), stage.begin});
   if (multiplies) {
     on.half.ahead = Ahead::kept;
     on.b_is_kept = false;
