@@ -21,6 +21,13 @@ seidel_add_benchmark(seidel_perf_program cudart program.cpp)
 target_link_libraries(seidel_perf_program PRIVATE seidel_prebuilt)
 add_test(NAME perf.program_checks_its_results COMMAND seidel_perf_program poisson:12 --instructions 1000)
 
+seidel_add_benchmark(seidel_perf_scaling cudart scaling.cpp)
+target_link_libraries(seidel_perf_scaling PRIVATE seidel_prebuilt)
+add_test(NAME perf.scaling_checks_its_results COMMAND seidel_perf_scaling hpcg:4 hpcg:8 arrow:60 arrow:600 dense:20 dense:66)
+
+seidel_add_benchmark(seidel_perf_read cudart read.cpp)
+add_test(NAME perf.read_checks_its_results COMMAND seidel_perf_read weighted:mesh:6)
+
 add_library(seidel_peers OBJECT kokkos_kernels_peers.cpp)
 seidel_configure_target(seidel_peers)
 target_link_libraries(seidel_peers PRIVATE ${seidel_kokkos_kernels})
@@ -38,7 +45,7 @@ else()
 endif()
 
 if(seidel_kokkos_kernels)
-  set_property(SOURCE kokkos_kernels_peers.cpp reduction_peers.cpp PROPERTY COMPILE_DEFINITIONS SEIDEL_HAS_KOKKOS_KERNELS)
+  set_property(SOURCE kokkos_kernels_peers.cpp read.cpp reduction_peers.cpp PROPERTY COMPILE_DEFINITIONS SEIDEL_HAS_KOKKOS_KERNELS)
 endif()
 if(seidel_kokkos_kernels AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   # GCC reports these from inside Kokkos Kernels' headers, system headers though they are.

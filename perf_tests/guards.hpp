@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <map>
 #include <numeric>
 #include <random>
 #include <seidel/io/matrix_market_reader.hpp>
@@ -80,18 +81,43 @@ inline seidel::CsrMatrix<> tridiagonal(int rows) {
   return writer.matrix();
 }
 
-/// A model problem, a file, tridiagonal:ROWS, or any of these after shuffled: or weighted:.
+/// The first row and column are full.
+inline seidel::CsrMatrix<> arrow(int rows) {
+  RowWriter writer;
+  for (int row = 0; row < rows; ++row) {
+    for (int j = 1; row == 0 && j < rows; ++j) writer.add(j, -1);
+    if (row > 0) writer.add(0, -1);
+    writer.add(row, row == 0 ? rows : 2);
+    writer.end_row();
+  }
+  return writer.matrix();
+}
+
+inline seidel::CsrMatrix<> dense(int rows) {
+  if (rows > 46340) throw seidel::Error("a dense matrix with 32-bit offsets has at most 46340 rows");
+  RowWriter writer;
+  for (int row = 0; row < rows; ++row) {
+    for (int j = 0; j < rows; ++j) writer.add(j, j == row ? rows : -1);
+    writer.end_row();
+  }
+  return writer.matrix();
+}
+
+/// A model problem, a file, tridiagonal:ROWS, arrow:ROWS or dense:ROWS, or any of these after shuffled: or
+/// weighted:.
 inline seidel::CsrMatrix<> matrix_named(const std::string& name) {
   const std::string kind = name.substr(0, name.find(':') + 1);
   const bool is_changed = kind == "shuffled:" || kind == "weighted:";
   const std::string base = is_changed ? name.substr(kind.size()) : name;
+  const std::map<std::string, seidel::CsrMatrix<> (*)(int)> shapes{
+      {"tridiagonal:", tridiagonal}, {"arrow:", arrow}, {"dense:", dense}};
   seidel::CsrMatrix<> A;
-  if (base.rfind("tridiagonal:", 0) == 0) {
+  if (const auto shape = shapes.find(base.substr(0, base.find(':') + 1)); shape != shapes.end()) {
     const std::string rows = base.substr(base.find(':') + 1);
     if (rows.empty() || rows.size() > 8 || rows.find_first_not_of("0123456789") != std::string::npos) {
       throw seidel::Error(name + ": the number of rows must have 1 to 8 digits");
     }
-    A = tridiagonal(std::stoi(rows));
+    A = shape->second(std::stoi(rows));
   } else {
     A = seidel::is_model_problem(base) ? seidel::model_problem(Space(), base)
                                        : seidel::MatrixMarketFile(base).sparse(Space());

@@ -101,10 +101,10 @@ int main(int argc, char** argv) try {
   std::vector<std::string> matrices, methods{"auto", "natural", "cluster", "two-stage"};
   bool no_peers = false, guards = false;
   CLI::App app("Times a symmetric Gauss-Seidel sweep against an SpMV.", "seidel_perf_sweep");
-  app.add_option(
-      "MATRIX", matrices,
-      "Model problems, real Matrix Market files or tridiagonal:ROWS, each perhaps after shuffled: or "
-      "weighted: (default: the six workloads)");
+  app.add_option("MATRIX", matrices,
+                 "Model problems, real Matrix Market files, or tridiagonal:, arrow: or dense:ROWS, each "
+                 "perhaps after shuffled: or "
+                 "weighted: (default: the six workloads)");
   app.add_flag("--guards", guards,
                "Add the six shuffled, mesh with varying values, and a tridiagonal matrix");
   app.add_option("--methods", methods, "Seidel's, separated by commas")
