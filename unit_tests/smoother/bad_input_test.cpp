@@ -1,5 +1,7 @@
+#include <seidel/solver/cg.hpp>
+#include <seidel/solver/gmres.hpp>
 #include "common/errors.hpp"
-#include "oracle.hpp"
+#include "methods.hpp"
 
 namespace bad_input_test {
 
@@ -22,6 +24,59 @@ TEST(BadInput, AMalformedMatrixIsNamed) {
         Smoother(Space(), to_csr(from_dense({{1}, {1}})));
       },
       {"2 rows but only 1 columns"}));
+}
+
+/// The matrix with one element of its arrays spoiled, and a word of the error that should name it.
+std::pair<seidel::CsrMatrix<>, std::string> spoiled(Random& random, seidel::CsrMatrix<> A) {
+  const auto with = [&](const auto& array, int at, auto value) {
+    auto elements = download(array);
+    elements[at] = value;
+    return upload(elements);
+  };
+  const int entries = static_cast<int>(A.entries.size()), k = random_int(random, 0, entries - 1);
+  const int row = random_int(random, 0, static_cast<int>(A.num_rows)), most = std::numeric_limits<int>::max();
+  const auto any_of = [&](const auto& choices) { return choices[random_int(random, 0, 3)]; };
+  switch (random_int(random, 0, 2)) {
+    case 0:
+      A.row_map = with(A.row_map, row, any_of(std::array{-1, -most - 1, entries + 1, most}));
+      return {A, "row"};
+    case 1:
+      A.entries = with(A.entries, k, any_of(std::array{-1, -most - 1, static_cast<int>(A.num_cols), most}));
+      return {A, "column"};
+    default:
+      A.values = with(A.values, k, any_of(std::array{test::nan, -test::nan, infinity, -infinity}));
+      return {A, "finite"};
+  }
+}
+
+TEST(BadInput, EveryMethodRefusesAnySpoiledElementAndStaysUsable) {
+  Random random(26);
+  for (const MethodCase& method : all_methods()) {
+    SCOPED_TRACE(method.name);
+    const Matrix A = random_matrix(random, {120, 6, 8, {300}});
+    auto smoother = method.build(A);
+    for (int trial = 0; trial < 20; ++trial) {
+      const auto bad = spoiled(random, to_csr(A));
+      EXPECT_TRUE(refuses([&] { smoother = {Space(), bad.first, method.parameters}; }, {bad.second}));
+      EXPECT_TRUE(
+          refuses([&] { smoother.update_values(Space(), bad.first); }, {"update_values", bad.second}));
+    }
+    expect_method(random, method, smoother, A);
+  }
+}
+
+TEST(BadInput, TheSolversRefuseAnySpoiledElementAndLeaveXAlone) {
+  Random random(27);
+  const auto A = to_csr(tridiagonal(50, -1, 3, -1));
+  const Smoother smoother(Space(), A);
+  const auto x = to_vector(Numbers(50, 2)), b = to_vector(Numbers(50, 1));
+  for (int trial = 0; trial < 30; ++trial) {
+    const auto bad = spoiled(random, A);
+    EXPECT_TRUE(refuses([&] { seidel::cg(Space(), x, bad.first, b, smoother); }, {"seidel::cg", bad.second}));
+    EXPECT_TRUE(
+        refuses([&] { seidel::gmres(Space(), x, bad.first, b, smoother); }, {"seidel::gmres", bad.second}));
+  }
+  EXPECT_EQ(to_numbers(x), Numbers(50, 2));
 }
 
 auto with_options(const std::function<void(Smoother::Options&)>& set) {

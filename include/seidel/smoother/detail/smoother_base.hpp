@@ -129,15 +129,15 @@ class SmootherBase {
     static const CallNames names(SomeMethod<Split>::name);
     const char* const call = names.type.c_str();
     const Region region(call);
-    const auto options = SomeMethod<Split>::options_for(call, given, block_size_of(matrix));
-    const typename Engine<Split>::Inverses inverses = SomeMethod<Split>::given_inverses(options);
     naming_memory_errors(call, [&] {
       const auto A = point_matrix<typename Split::Csr>(call, space, matrix);
+      const auto options = SomeMethod<Split>::options_for(call, given, block_size_of(matrix));
+      const typename Engine<Split>::Inverses inverses = SomeMethod<Split>::given_inverses(options);
       engine_ = make_engine<SomeMethod, Split>(call, space, A, options);
       engine_->set_values(call, space, A, inverses);
+      has_given_inverse_ = inverses.has_value();
     });
     names_ = &names;
-    has_given_inverse_ = inverses.has_value();
   }
 
   /// Refuses now what the first call would.
