@@ -33,16 +33,17 @@ using Kokkos::Profiling::SpaceHandle;
 class OutOfMemory : public testing::TestWithParam<MethodCase> {
  protected:
   static inline std::set<const void*> live;
-  static inline std::vector<const void*> abandoned;  // kept reachable, for the leak checker
+  // Kokkos loses those. They stay reachable, so that a leak checker reports only others.
+  static inline const void* volatile abandoned[10000];
+  static inline int num_abandoned = 0;
 
   void SetUp() override {
-    abandoned.reserve(100000);
     namespace tools = Kokkos::Tools::Experimental;
     tools::set_allocate_data_callback(
         [](SpaceHandle /*space*/, const char* label, const void* data, std::uint64_t /*size*/) {
           const std::string_view name = label;
           if (name.rfind("seidel::", 0) != 0) return;
-          if (successes_left == 0) abandoned.push_back(data);
+          if (successes_left == 0) abandoned[num_abandoned++] = data;
           count_allocation();
           if (name != "seidel::workspace") live.insert(data);  // which is cached
         });
