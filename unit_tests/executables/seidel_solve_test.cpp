@@ -93,6 +93,18 @@ TEST_F(SeidelSolve, ReportsInJsonAndInWords) {
       {"64 rows", "8 colors", "converged", "seidel::GaussSeidel::", "seidel::norm2", "the settings ask"}));
 }
 
+TEST_F(SeidelSolve, AFilesNameStaysText) {
+  const std::string name = "a\"b\\N\t{}<\u00e9>\n.mtx", text = coordinate + "1 1 1\n1 1 2\n";
+  folder.write(name, text);
+  folder.write("plain.mtx", text);
+  EXPECT_EQ(run("'" + name + "' --json --write-graph odd.dot").json().at("matrix"), name);
+  EXPECT_EQ(run("plain.mtx --write-graph plain.dot").status, 0);
+  EXPECT_EQ(folder.read("odd.dot"), folder.read("plain.dot"));
+
+  folder.write("latin\xe9.mtx", text);
+  EXPECT_EQ(run("latin\xe9.mtx --json").json().at("matrix"), "latin\ufffd.mtx");
+}
+
 TEST_F(SeidelSolve, HasTheSameBitsForEveryThreadCount) {
   for (const std::string problem :
        {"circuit:150", "mesh:20 --solver gmres --max-iterations 12",

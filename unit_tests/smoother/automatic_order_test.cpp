@@ -104,6 +104,18 @@ TEST(ColorOrder, DescendingTakesTheSameColorsFromLastToFirst) {
   }
 }
 
+TEST(AutomaticOrder, UsesTheCallersInverseDiagonal) {
+  Random random(75);
+  const Matrix A = banded(random, 9000, 20);
+  Numbers inverses = inverse_diagonal(A);
+  for (Number& inverse : inverses) inverse *= random_int(random, 1, 8) / 8.0;
+  Smoother::Options options;
+  options.inverse_diagonal = to_vector(inverses);
+  const Smoother smoother(Space(), to_csr(A), options);
+  EXPECT_EQ(is_tiled(smoother), on_host);
+  expect_all_sweeps(random, smoother, A, inverses);
+}
+
 TEST(AutomaticOrder, SkipsRowsAndSweepsASubset) {
   Random random(67);
   Matrix A = banded(random, 9000, 20);

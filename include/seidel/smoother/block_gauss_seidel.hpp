@@ -2,6 +2,7 @@
 
 #include <seidel/smoother/detail/block_relax.hpp>
 #include <seidel/smoother/detail/choose_order.hpp>
+#include <seidel/smoother/detail/residual.hpp>
 #include <seidel/smoother/detail/smoother_base.hpp>
 
 namespace seidel {
@@ -77,7 +78,6 @@ class BlockGaussSeidelMethod : public Method<Split> {
   void sweep(const Space& space, const SweepCall<Scalar>& call,
              const WorkVectors<Value, Memory>& work) const {
     using Vector = Array<Value, Memory>;
-    static const std::string label = "seidel::BlockGaussSeidel::residual";
     const Vector& x = work[0];
     const Vector& kept = work[1];
     const Split& A = this->split;
@@ -87,12 +87,8 @@ class BlockGaussSeidelMethod : public Method<Split> {
                               A.triangle[plan.behind], A.triangle[opposite(plan.behind)], A.order, blocks_, x,
                               kept, work[2], call.b, call.x, call.omega, plan, stage.begin, stage.end});
     });
-    if (!call.residual) return;
-    const bool has_kept = call.count > 0;
-    multiply_rows(space, label, *this, 0, A.num_rows,
-                  has_kept ? Multiplicands<Vector>::only(last_ahead(call), x) : Multiplicands<Vector>{{x, x}},
-                  StoreBlockResidual<Split, Value>{A.order, blocks_, x, has_kept ? kept : Vector(), call.b,
-                                                   *call.residual});
+    store_residual(space, *this, blocks_, call, 0, A.num_rows, x, call.count > 0 ? kept : Vector(),
+                   last_ahead(call));
   }
 
  private:

@@ -93,10 +93,9 @@ class GaussSeidelMethod : public PointMethod<Split> {
     const Index swept = call.count > 0 ? length(this->order) : 0;
     SweepCall<Scalar> in_place = call;
     if (scatters_apart && call.residual) in_place.residual = Columns<Scalar>{};
-    this->store_residual(space, in_place, 0, swept, x,
-                         Multiplicands<Array<Value, Memory>>::only(last_ahead(call), x), kept);
+    store_residual(space, *this, this->diagonal, in_place, 0, swept, x, kept, last_ahead(call));
     if (scatters_apart && call.residual) scatter(space, this->split.position, kept, *call.residual);
-    this->store_residual(space, call, x, swept);
+    store_residual(space, *this, this->diagonal, call, swept, this->split.num_rows, x);
   }
 
   std::optional<Triangles<Split>> triangles(const Scalar& omega,

@@ -59,7 +59,7 @@ class TwoStageMethod : public UnorderedMethod<Split> {
       scale_residual(space, call, work, behind, is_zero);
       solve_inexactly(space, call, work, behind, is_zero, h + 1 == halves);
     }
-    this->store_residual(space, call, work[0]);
+    store_residual(space, *this, this->diagonal, call, 0, this->split.num_rows, work[0]);
   }
 
  private:

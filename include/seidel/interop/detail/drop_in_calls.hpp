@@ -28,7 +28,7 @@ Columns<const Scalar> copy_columns(const Space& space, const Columns<const Scala
   return {to, from.rows, from.count, 1, from.rows};
 }
 
-/// Sizes count blocks.
+/// The symbolic, numeric and apply calls on one handle. Their numbers of rows and columns count blocks.
 template <class Split>
 class DropInCalls {
  public:

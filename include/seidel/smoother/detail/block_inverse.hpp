@@ -15,6 +15,20 @@ struct DiagonalBlocks {
 
   /// Where the row at position p begins. Its entries lie `size` apart.
   KOKKOS_FUNCTION Index row_begin(Index p) const { return p / size * size * size + p % size; }
+
+  /// Row p of the blocks or of their inverses, times its block's part of a vector.
+  template <class Value>
+  KOKKOS_FUNCTION Value row_times(const Array<Scalar, Memory>& matrix, Index p, const Value* part) const {
+    const Scalar* const row = &matrix(row_begin(p));
+    Value sum{};
+    for (Index j = 0; j < size; ++j) sum += row[j * size] * part[j];
+    return sum;
+  }
+
+  template <class X>
+  KOKKOS_FUNCTION typename X::value_type times(Index p, const X& x) const {
+    return row_times(values, p, &x(p - p % size));
+  }
 };
 
 template <class Split>

@@ -7,16 +7,6 @@
 
 namespace seidel::detail {
 
-/// Row p of its block, or of the inverse, times the block's part of a vector.
-template <class Blocks, class Matrix, class Value>
-KOKKOS_FUNCTION Value block_row_times(const Blocks& blocks, const Matrix& matrix, Index p,
-                                      const Value* part) {
-  const auto* const row = &matrix(blocks.row_begin(p));
-  Value sum{};
-  for (Index j = 0; j < blocks.size; ++j) sum += row[j * blocks.size] * part[j];
-  return sum;
-}
-
 /// A team takes whole blocks. It first forms their residuals, in scratch if that fits, and then corrects x.
 template <class Space, class Split, class Value>
 struct RelaxBlocks {
@@ -61,7 +51,7 @@ struct RelaxBlocks {
     if (half.ahead == Ahead::zero || half.ahead == Ahead::multiply) rest = Value::load(b, row);
     if (half.keeps) kept(p) = Value::load(b, row) - behind_sum;
     Value sum = behind_sum + ahead_sum;
-    if (half.ahead != Ahead::zero) sum += block_row_times(blocks, blocks.values, p, &x(p - p % blocks.size));
+    if (half.ahead != Ahead::zero) sum += blocks.times(p, x);
     return rest - sum;
   }
 
@@ -82,7 +72,7 @@ struct RelaxBlocks {
       const Index p = first + i;
       Value value = half.ahead == Ahead::zero ? Value{} : x(p);
       const Value weighted_rest = half.ahead == Ahead::implied ? value : Value{};
-      value += weighted_rest + omega * block_row_times(blocks, blocks.inverses, p, r + (i - i % blocks.size));
+      value += weighted_rest + omega * blocks.row_times(blocks.inverses, p, r + (i - i % blocks.size));
       x(p) = value;
       if (half.is_last) value.store(result, static_cast<Index>(order(p)));
     });
@@ -99,25 +89,5 @@ void relax_blocks(const Space& space, const RelaxBlocks<Space, Split, Value>& ke
   request.scratch_per_team = scratch_bytes<Value>(kernel.rows_per_team());
   launch::parallel_for(space, labels[kernel.half.behind], request, kernel);
 }
-
-template <class Split, class Value>
-struct StoreBlockResidual {
-  using Scalar = typename Split::scalar_type;
-  using Memory = typename Split::memory_space;
-
-  Array<typename Split::ordinal_type, Memory> order;
-  DiagonalBlocks<Scalar, Memory> blocks;
-  Array<Value, Memory> x;
-  Array<Value, Memory> kept;  // b minus one triangle's product, or empty
-  Columns<const Scalar> b;
-  Columns<Scalar> residual;
-
-  KOKKOS_FUNCTION void operator()(Index p, const Value& product) const {
-    const auto row = static_cast<Index>(order(p));
-    const Value rest = kept.data() != nullptr ? kept(p) : Value::load(b, row);
-    (rest - (product + block_row_times(blocks, blocks.values, p, &x(p - p % blocks.size))))
-        .store(residual, row);
-  }
-};
 
 }  // namespace seidel::detail

@@ -115,7 +115,8 @@ class OrderChooser {
     return whole_.row_length(list_ ? static_cast<Index>((*list_)[row]) : row);
   }
 
-  /// Not by long_row_threshold, which must not change the order.
+  /// Not by long_row_threshold, which must not change the order. Clusters have no upper limit for it, so
+  /// that a matrix whose rows are all long still gets some.
   bool is_hub(Index row) const { return row_length(row) > hub_length_; }
 
   bool has_long_row(const Groups<Ordinal>& groups, Index group) const {

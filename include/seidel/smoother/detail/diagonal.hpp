@@ -16,6 +16,11 @@ struct Diagonal {
   Array<Scalar, Memory> inverses;
   bool are_reciprocal = false;  // wherever the inverse is not 0
   bool may_skip = true;
+
+  template <class X>
+  KOKKOS_FUNCTION typename X::value_type times(Index p, const X& x) const {
+    return values(p) * x(p);
+  }
 };
 
 template <class Real, class Memory>

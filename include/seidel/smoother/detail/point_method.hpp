@@ -3,32 +3,9 @@
 
 #include <seidel/ordering/groups.hpp>
 #include <seidel/smoother/detail/diagonal.hpp>
-#include <seidel/smoother/detail/method.hpp>
+#include <seidel/smoother/detail/residual.hpp>
 
 namespace seidel::detail {
-
-template <class Split, class Value>
-struct StoreResidual {
-  using Scalar = typename Split::scalar_type;
-  using Memory = typename Split::memory_space;
-
-  Array<typename Split::ordinal_type, Memory> order;
-  Array<Scalar, Memory> diagonal;
-  Array<Value, Memory> x;
-  Array<Value, Memory> kept;  // b minus one triangle's product, or empty
-  Columns<const Scalar> b;
-  Columns<Scalar> residual;  // without one, the residual replaces `kept`
-
-  KOKKOS_FUNCTION void operator()(Index p, const Value& product) const {
-    if (residual.data == nullptr) {
-      kept(p) = kept(p) - (product + diagonal(p) * x(p));
-      return;
-    }
-    const auto row = static_cast<Index>(order(p));
-    const Value rest = kept.data() != nullptr ? kept(p) : Value::load(b, row);
-    (rest - (product + diagonal(p) * x(p))).store(residual, row);
-  }
-};
 
 template <class Split>
 struct PointMethod : Method<Split> {
@@ -84,23 +61,6 @@ struct PointMethod : Method<Split> {
 
   std::size_t bytes() const {
     return Method<Split>::bytes() + bytes_of(diagonal.values, diagonal.inverses, policy.duplicates);
-  }
-
-  /// For the positions [begin, end). `kept` stands for b and the triangle that `factors` leaves out.
-  template <class Vector>
-  void store_residual(const Space& space, const SweepCall<Scalar>& call, Index begin, Index end,
-                      const Vector& x, const Multiplicands<Vector>& factors, const Vector& kept) const {
-    static const std::string label = "seidel::Smoother::residual";
-    if (!call.residual) return;
-    multiply_rows(space, label, *this, begin, end, factors,
-                  StoreResidual<Split, typename Vector::value_type>{this->split.order, diagonal.values, x,
-                                                                    kept, call.b, *call.residual});
-  }
-
-  template <class Vector>
-  void store_residual(const Space& space, const SweepCall<Scalar>& call, const Vector& x,
-                      Index begin = 0) const {
-    store_residual(space, call, begin, this->split.num_rows, x, Multiplicands<Vector>{{x, x}}, Vector());
   }
 };
 

@@ -64,7 +64,7 @@ void run_richardson(const Space& space, const std::string& label, const PointMet
                                                work.size() > 2 ? work[2] : Vector(), call.b, call.x,
                                                weights_of(k), k + 1 == steps});
   }
-  method.store_residual(space, call, work[steps % 2]);
+  store_residual(space, method, method.diagonal, call, 0, rows, work[steps % 2]);
 }
 
 }  // namespace seidel::detail
