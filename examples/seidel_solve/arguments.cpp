@@ -1,4 +1,5 @@
 #include "arguments.hpp"
+#include <unistd.h>
 #include <CLI/CLI.hpp>
 #include <cmath>
 #include <filesystem>
@@ -7,6 +8,13 @@
 #include <sstream>
 
 namespace {
+
+/// CLI11 would read nothing as 0, and 010 as 8.
+std::string as_decimal(std::string text) {
+  if (text.empty()) throw CLI::ValidationError("the number is empty");
+  while (text.size() > 1 && text[0] == '0' && text[1] >= '0' && text[1] <= '9') text.erase(0, 1);
+  return text;
+}
 
 void declare_options(CLI::App& app, Arguments& to, Executable executable) {
   app.add_option(
@@ -22,6 +30,9 @@ void declare_options(CLI::App& app, Arguments& to, Executable executable) {
       return path.empty() ? "the file name is empty" : "";
     });
   };
+  const auto number = [&](const char* name, auto& value, const char* help) {
+    app.add_option(name, value, help)->transform(as_decimal)->capture_default_str();
+  };
   choice("--solver", to.solver, {"auto", "cg", "gmres", "none"},
          "auto: CG where it applies, else GMRES; none: only sweep");
   choice("--method", to.method,
@@ -32,15 +43,14 @@ void declare_options(CLI::App& app, Arguments& to, Executable executable) {
       ->type_name("KEY=VALUE")
       ->allow_extra_args(false);
   choice("--direction", to.direction, {"forward", "backward", "symmetric"}, "Of each sweep");
-  app.add_option("--sweeps", to.sweeps, "Sweeps in one application of the smoother")->capture_default_str();
-  app.add_option("--omega", to.omega, "The relaxation factor")->capture_default_str();
+  number("--sweeps", to.sweeps, "Sweeps in one application of the smoother");
+  number("--omega", to.omega, "The relaxation factor");
   choice("--zero-diagonal", to.zero_diagonal, {"error", "skip", "floor"},
          "For rows whose diagonal is zero or missing");
   file("--rhs", to.rhs, "The right-hand side (default: A times a vector of ones)");
   file("--x0", to.x0, "The initial guess (default: 0)");
-  app.add_option("--tolerance", to.tolerance, "For the true residual, relative to the right-hand side")
-      ->capture_default_str();
-  app.add_option("--max-iterations", to.max_iterations, "For the solver")->capture_default_str();
+  number("--tolerance", to.tolerance, "For the true residual, relative to the right-hand side");
+  number("--max-iterations", to.max_iterations, "For the solver");
   file("--write-x", to.write_x, "Write the solution as a Matrix Market array");
   if (executable == Executable::solve_mpi) {
     choice("--preconditioner", to.preconditioner, {"seidel", "ifpack2"}, "Whose smoother Belos uses");
@@ -68,12 +78,17 @@ bool same_file(const std::string& a, const std::string& b) {
   return resolved(a) == resolved(b) && !error;
 }
 
-/// A mistyped folder should not cost a whole solve.
-void require_folder_of(const std::string& path) {
-  const std::filesystem::path folder = std::filesystem::path(path).parent_path();
-  if (!folder.empty() && !std::filesystem::is_directory(folder)) {
-    throw seidel::Error(path + ": cannot write it: there is no folder " + folder.string());
-  }
+/// A mistyped name should not cost a whole solve.
+void require_writable(const std::string& path) {
+  namespace fs = std::filesystem;
+  if (path.empty()) return;
+  const fs::path folder = fs::path(path).has_parent_path() ? fs::path(path).parent_path() : ".";
+  const auto refuse_if = [&](bool holds, const std::string& cause) {
+    if (holds) throw seidel::Error(path + ": cannot write it: " + cause);
+  };
+  refuse_if(!fs::is_directory(folder), "there is no folder " + folder.string());
+  refuse_if(fs::is_directory(path), "it is a folder");
+  refuse_if(!fs::exists(path) && access(folder.c_str(), W_OK) != 0, folder.string() + " is read-only");
 }
 
 void check(const CLI::App& app, const Arguments& given) {
@@ -98,7 +113,7 @@ void check(const CLI::App& app, const Arguments& given) {
     require(!same_file(given.write_graph, other), "--write-graph would overwrite another of the files");
   }
   for (const std::string& output : {given.write_x, given.write_order, given.write_graph})
-    require_folder_of(output);
+    require_writable(output);
 }
 
 /// Defaults are left out, since not every method has every key.

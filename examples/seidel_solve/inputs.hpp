@@ -49,7 +49,7 @@ auto read_vector(const Space& space, const seidel::MatrixMarketFile& file, const
   }
   Kokkos::View<Scalar*, typename Space::memory_space> vector(path, rows);
   Kokkos::deep_copy(vector, Kokkos::subview(file.dense<Scalar>(space), Kokkos::ALL, 0));
-  if (!std::isfinite(seidel::norm2(space, vector)))
+  if (!std::isfinite(seidel::norm_inf(space, vector)))
     throw seidel::Error(path + ": it holds a NaN or an infinity");
   return vector;
 }

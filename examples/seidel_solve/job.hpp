@@ -69,10 +69,10 @@ class Job {
     smoother_ = seidel::AnySmoother<Scalar>(space_, A_, arguments_.smoother);
     report_.setup_seconds = timer.seconds();
     // The automatic order's tiles are large clusters, whose colors have several levels each.
+    const auto block_size = arguments_.smoother.find("block_size");
+    const bool has_blocks = block_size != arguments_.smoother.end() && std::stod(block_size->second) > 1;
     const char* const chosen =
-        smoother_.num_levels() > smoother_.num_colors() && arguments_.smoother.count("block_size") == 0
-            ? "cluster"
-            : "multicolor";
+        smoother_.num_levels() > smoother_.num_colors() && !has_blocks ? "cluster" : "multicolor";
     report_.method = arguments_.method == "auto" ? chosen : arguments_.method;
     report_.levels = smoother_.num_levels();
     report_.colors = smoother_.num_colors();

@@ -162,6 +162,7 @@ TEST_F(SeidelSolve, ExitsWith1WhenNotConverged) {
   const Run stopped = run("poisson:10 --max-iterations 2");
   EXPECT_EQ(stopped.status, 1);
   EXPECT_TRUE(mentions(stopped.out, {"iteration limit"}));
+  EXPECT_EQ(run("poisson:20 --max-iterations 010 --json").json().at("iterations"), 10);
   const Run overflowed = run("hpcg:4 --solver none --omega 1000 --sweeps 200");
   EXPECT_EQ(overflowed.status, 1);
   EXPECT_TRUE(mentions(overflowed.out, {"diverged"}));
@@ -181,6 +182,8 @@ TEST_F(SeidelSolve, ExitsWith2AndTheCauseOnBadInput) {
       {"hpcg:2 --omega 0", "--omega"},
       {"hpcg:2 --solver cg --direction forward", "CG needs"},
       {"hpcg:2 --write-x no/x.mtx", "no folder"},
+      {"zero.mtx --write-x .", "is a folder"},
+      {"hpcg:2 --tolerance ''", "--tolerance: the number is empty"},
       {"zero.mtx --write-x ./zero.mtx", "would overwrite"},
       {"hpcg:2 --write-x a --write-order ./a", "would overwrite"},
       {"hpcg:2 --kokkos-fast", "--kokkos-fast"},

@@ -241,7 +241,10 @@ TEST_F(KokkosKernelsDropIn, MisuseIsNamedAndLosesNothing) {
   EXPECT_TRUE(
       refuses([&] { kk::block_gauss_seidel_numeric(&handle, n, m, 3, csr.row_map, csr.entries, csr.values); },
               {"blocks of size 3"}));
+  EXPECT_TRUE(refuses([&] { symmetric(false, 1, -1); }, {"sweep count"}));
+  EXPECT_FALSE(handle.get_gs_handle()->is_numeric_called());
   symmetric();
+  handle.get_gs_handle()->set_block_size(0);
   expect_x(sor(handle, A, 1, 1), x0);
 }
 

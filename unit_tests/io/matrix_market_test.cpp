@@ -155,6 +155,16 @@ TEST(MatrixMarket, WhatItWritesReadsBackExactly) {
   EXPECT_EQ(read.rows, A.rows);
 }
 
+TEST(MatrixMarket, FloatsAndNegativeZeroReadBackExactly) {
+  const Folder folder;
+  const float beside_a_tie =
+      7.038531e-26F;  // the double nearest to this text lies halfway between two floats
+  seidel::write_matrix_market(Space(), folder.path("x.mtx"), upload<float>({beside_a_tie, -0.0F}));
+  const Numbers read = get_column(seidel::MatrixMarketFile(folder.path("x.mtx")).dense<float>(Space()), 0);
+  EXPECT_EQ(read[0].real(), beside_a_tie);
+  EXPECT_TRUE(read[1] == 0.0 && std::signbit(read[1].real()));
+}
+
 TEST(MatrixMarket, WritesViewsByColumn) {
   const Folder folder;
   const Kokkos::View<double**, Kokkos::LayoutRight, Space> x("x", 2, 2);

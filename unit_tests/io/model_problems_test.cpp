@@ -93,6 +93,7 @@ TEST(ModelProblems, RefuseBadNamesAndSizes) {
     EXPECT_TRUE(refuses([&] { model(spec); }, {"grid size", "hpcg:32"})) << spec;
   }
   EXPECT_TRUE(refuses([] { model("hpcg:2000"); }, {"8000000000 rows", "32-bit Ordinal"}));
+  EXPECT_TRUE(refuses([] { model("circuit:46340"); }, {"too many entries", "32-bit Offset"}));
 }
 
 }  // namespace model_problems_test

@@ -191,6 +191,25 @@ TEST(Executor, RefusesBindingsThatDoNotFit) {
   EXPECT_TRUE(refuses([&] { Program().run(Space()); }, {"holds no step"}));
 }
 
+TEST(Executor, RefusesAMatrixWithABadPatternUntilItIsReplaced) {
+  Step step;
+  step.assign(step.vector("y", 2), step.matrix("A", 2, 2)(step.vector("x", 2)));
+  Program program(Space(), step);
+  const auto y = to_vector({7, 7}), x = to_vector({1, 2});
+  program.bind("y", y);
+  program.bind("x", x);
+  const auto diagonal = [&](const std::vector<int>& columns) {
+    return seidel::csr(2, 2, upload<int>({0, 1, 2}), upload(columns), to_vector({3, 4}));
+  };
+  program.bind("A", diagonal({1, 2}));
+  for (int run = 0; run < 2; ++run)
+    EXPECT_TRUE(refuses([&] { program.run(Space()); }, {"\"A\"", "row 1 has column 2"}));
+  EXPECT_EQ(to_numbers(y), Numbers({7, 7}));
+  program.bind("A", diagonal({0, 1}));
+  program.run(Space());
+  EXPECT_EQ(to_numbers(y), Numbers({3, 8}));
+}
+
 TEST(Executor, FollowsNewVectorsValuesAndInstancesAfterItHasReplayed) {
   Random random(73);
   Step step;

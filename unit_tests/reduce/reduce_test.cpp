@@ -112,6 +112,7 @@ TEST(Reduce, RefusesMismatchedStepsBeforeUpdatingAnything) {
   EXPECT_TRUE(refuses([&] { seidel::reduce(Space(), op::axpy(y, 1, x), op::sum(y).into(Scalar0())); },
                       {"not allocated"}));
   EXPECT_TRUE(refuses([&] { op::axpy(y, 1, y); }, {"overlap"}));
+  EXPECT_TRUE(refuses([&] { op::axpy(y, Kokkos::subview(y, 1), x); }, {"y and alpha overlap"}));
   EXPECT_EQ(to_numbers(y), Numbers({1, 2}));
 }
 
@@ -201,6 +202,19 @@ TEST(Workspace, IsSafeAcrossHostThreadsOnOneInstanceOrTwo) {
     first.expect(100000);
     second.expect(300000);
   }
+}
+#endif
+
+#if defined(KOKKOS_ENABLE_SERIAL) && !defined(__CUDACC__) && !defined(__HIPCC__)
+TEST(Workspace, OutlivesATransformThatThrows) {
+  const auto count_up_to = [](std::int64_t last) {
+    return seidel::transform_reduce(Kokkos::Serial(), 100000, 0.0, std::plus<>(), [=](std::int64_t i) {
+      if (i > last) throw std::range_error("too far");
+      return static_cast<double>(last);
+    });
+  };
+  EXPECT_THROW(count_up_to(50000), std::range_error);
+  EXPECT_EQ(count_up_to(100000), 1e10);
 }
 #endif
 

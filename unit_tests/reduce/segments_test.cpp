@@ -85,6 +85,16 @@ TEST(Segments, TakeTheUsersReductionAndReadEachTermOnce) {
   EXPECT_EQ(download(transform.reads), std::vector<int>(50006, 1));
 }
 
+TEST(Segments, RefuseAResultInsideEitherVector) {
+  const auto x = to_vector({1, 2, 3}), y = to_vector({4, 5, 6});
+  const auto offsets = upload<int>({0, 1, 3});
+  for (const auto& input : {x, y}) {
+    const auto result = Kokkos::subview(input, std::make_pair(1, 3));
+    EXPECT_TRUE(
+        refuses([&] { seidel::reduce_segments(Space(), result, offsets, op::dot(x, y)); }, {"overlap"}));
+  }
+}
+
 TEST(Segments, TakeComplexMultivectorsWithNoFenceOrAllocation) {
   const Kokkos::View<Kokkos::complex<double>**, Kokkos::LayoutRight, Space> x("x", 3, 2);
   set_column(x, 0, {{3, 4}, 1, {0, -2}});

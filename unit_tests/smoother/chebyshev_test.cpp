@@ -73,4 +73,13 @@ TEST(Chebyshev, RefusesANegativeSpectrumAndKeepsItsOldValues) {
   EXPECT_NEAR(smoother.max_eigenvalue(), 2, 1e-14);
 }
 
+TEST(Chebyshev, RefusesAnEigenvalueWhoseWeightsWouldOverflow) {
+  for (const double largest : {1.7e308, 1e-310}) {
+    seidel::ChebyshevOptions options;
+    options.max_eigenvalue = largest;
+    EXPECT_TRUE(refuses([&] { seidel::Chebyshev(Space(), to_csr(from_dense({{2}})), options); },
+                        {"largest eigenvalue", "range"}));
+  }
+}
+
 }  // namespace chebyshev_test

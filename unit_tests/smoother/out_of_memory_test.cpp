@@ -1,6 +1,8 @@
 // Fails each allocation of a call in turn. It replaces operator new, so it is a program of its own.
 #include <atomic>
 #include <cstdlib>
+#include <seidel/solver/cg.hpp>
+#include <seidel/solver/gmres.hpp>
 #include <set>
 #include "common/errors.hpp"
 #include "methods.hpp"
@@ -8,6 +10,7 @@
 namespace out_of_memory_test {
 
 std::atomic<int> successes_left{-1};  // negative for no limit
+bool only_views_fail = false;
 
 void count_allocation() {
   if (successes_left >= 0 && successes_left-- == 0) throw std::bad_alloc();
@@ -17,7 +20,7 @@ void count_allocation() {
 
 // Kokkos builds short strings in destructors, so only larger requests fail.
 void* operator new(std::size_t bytes) {
-  if (bytes >= 1024) out_of_memory_test::count_allocation();
+  if (bytes >= 1024 && !out_of_memory_test::only_views_fail) out_of_memory_test::count_allocation();
   if (void* const memory = std::malloc(bytes + 1)) return memory;
   throw std::bad_alloc();
 }
@@ -30,7 +33,7 @@ using namespace test;
 using Kokkos::Profiling::SpaceHandle;
 
 /// A View's allocation fails in a tool's callback, which comes just after Kokkos has made it.
-class OutOfMemory : public testing::TestWithParam<MethodCase> {
+class OutOfMemory : public testing::Test {
  protected:
   static inline std::set<const void*> live;
   // Kokkos loses those. They stay reachable, so that a leak checker reports only others.
@@ -51,7 +54,10 @@ class OutOfMemory : public testing::TestWithParam<MethodCase> {
                                            std::uint64_t /*size*/) { live.erase(data); });
   }
 
-  void TearDown() override { Kokkos::Tools::Experimental::set_callbacks({}); }
+  void TearDown() override {
+    Kokkos::Tools::Experimental::set_callbacks({});
+    only_views_fail = false;
+  }
 
   /// Until the call has enough. Returns the number of failures.
   static int fail_each_allocation(const std::function<void()>& call,
@@ -69,14 +75,17 @@ class OutOfMemory : public testing::TestWithParam<MethodCase> {
     return 0;
   }
 
-  const MethodCase& method = GetParam();
   Random random{800};
   Matrix A = random_matrix(random, {600, 12, 8, {500}});
 };
 
-INSTANTIATE_TEST_SUITE_P(, OutOfMemory, testing::ValuesIn(all_methods()), testing::PrintToStringParamName());
+class OutOfMemoryIn : public OutOfMemory, public testing::WithParamInterface<MethodCase> {};
 
-TEST_P(OutOfMemory, LeaksNothingAndLeavesTheSmootherAsItWas) {
+INSTANTIATE_TEST_SUITE_P(, OutOfMemoryIn, testing::ValuesIn(all_methods()),
+                         testing::PrintToStringParamName());
+
+TEST_P(OutOfMemoryIn, LeaksNothingAndLeavesTheSmootherAsItWas) {
+  const MethodCase& method = GetParam();
   Matrix other = A;
   for (Matrix::Row& row : other.rows) {
     for (auto& entry : row) entry.second *= 2;
@@ -97,6 +106,17 @@ TEST_P(OutOfMemory, LeaksNothingAndLeavesTheSmootherAsItWas) {
 
   fail_each_allocation([&] { smoother.update_values(Space(), other_csr); }, expect_usable);
   expect_method(random, method, smoother, other);
+}
+
+TEST_F(OutOfMemory, ForASolversViewsIsAnErrorThatNamesThem) {
+  only_views_fail = true;
+  const auto csr = to_csr(tridiagonal(9, -1, 4, -1));
+  const seidel::GaussSeidel smoother(Space(), csr);
+  const auto x = to_vector(Numbers(9)), b = to_vector(Numbers(9, 1));
+  const auto start_over = [&] { Kokkos::deep_copy(x, 0); };
+  EXPECT_GT(fail_each_allocation([&] { seidel::cg(Space(), x, csr, b, smoother); }, start_over), 3);
+  start_over();
+  EXPECT_GT(fail_each_allocation([&] { seidel::gmres(Space(), x, csr, b, smoother); }, start_over), 3);
 }
 
 }  // namespace out_of_memory_test

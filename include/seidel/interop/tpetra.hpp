@@ -50,7 +50,10 @@ class Relaxation
       given = detail::RelaxationReader<Scalar, Ordinal>(call, list).read();
       settings = Settings(call, given.keys);
     });
-    if (!given.differs_only_in_sweeps(given_)) forget_smoother();
+    // The rows to sweep are each rank's own.
+    detail::Index keeps_setup = given.differs_only_in_sweeps(given_) ? 1 : 0;
+    detail::TeuchosRanks{A_->getComm()}.minimum(&keeps_setup, 1);
+    if (keeps_setup == 0) forget_smoother();
     given_ = std::move(given);
     settings_ = std::move(settings);
   }

@@ -30,11 +30,8 @@ auto sum_over_ranks(const char* call, const Vectors& x, const Check& check, cons
   agree(call, ranks, add_own_rows, Shared{"the number of vectors", static_cast<Index>(x.getNumVectors())});
   if (!x.isDistributed()) return sums;
   ranks.sum(words.data(), static_cast<int>(words.size()));
-  for (std::size_t j = 0; j < sums.size(); ++j) {
-    Sum unnormalized;
-    std::copy_n(&words[j * Sum::num_words], Sum::num_words, unnormalized.words());
-    sums[j] = Sum() += unnormalized;
-  }
+  for (std::size_t j = 0; j < sums.size(); ++j)
+    sums[j] = exact::from_words<Sum>(words.data(), static_cast<Index>(j));
   return sums;
 }
 

@@ -10,6 +10,9 @@
 #include <string>
 #include <string_view>
 #include <system_error>
+#if __has_include(<unistd.h>)
+#include <unistd.h>
+#endif
 
 namespace seidel::detail {
 
@@ -76,6 +79,12 @@ class OutputFile {
   }
 
   void commit() {
+#if __has_include(<unistd.h>)
+    // Else a crash could leave the new name with no contents.
+    if (!partial_.empty() &&
+        (std::fflush(file_.get()) != 0 || (fsync(fileno(file_.get())) != 0 && errno != EINVAL)))
+      fail_to_write();
+#endif
     if (CloseFile::close(file_.release()) != 0) fail_to_write();
     if (!partial_.empty() && std::rename(partial_.c_str(), target_.c_str()) != 0) fail_to_write();
     partial_.clear();

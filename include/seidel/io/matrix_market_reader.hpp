@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <seidel/io/files.hpp>
 #include <seidel/io/market_entries.hpp>
@@ -42,12 +43,16 @@ class MatrixMarketFile {
       detail::fail(path_, "a sparse matrix of ", num_rows(), " by ", num_cols(),
                    " is too large to read as dense");
     }
-    const Kokkos::View<Scalar**, Kokkos::LayoutLeft, Kokkos::HostSpace> host("seidel::dense", num_rows(),
-                                                                             num_cols());
-    entries<Scalar>().for_each(
-        [&](detail::Index row, detail::Index column, const Scalar& value) { host(row, column) += value; });
-    Kokkos::View<Scalar**, Kokkos::LayoutLeft, typename Space::memory_space> result(
-        Kokkos::view_alloc(space, Kokkos::WithoutInitializing, "seidel::dense"), num_rows(), num_cols());
+    using OnHost = Kokkos::View<Scalar**, Kokkos::LayoutLeft, Kokkos::HostSpace>;
+    using Result = Kokkos::View<Scalar**, Kokkos::LayoutLeft, typename Space::memory_space>;
+    const auto host = detail::allocate_view<OnHost>(Kokkos::DefaultHostExecutionSpace(), "seidel::dense",
+                                                    num_rows(), num_cols());
+    std::fill_n(host.data(), host.size(), Scalar(0));
+    entries<Scalar>().for_each([&](detail::Index row, detail::Index column, const Scalar& value) {
+      Scalar& sum = host(row, column);
+      sum = sum == Scalar(0) ? value : sum + value;  // 0 + -0 would lose the sign
+    });
+    auto result = detail::allocate_view<Result>(space, "seidel::dense", num_rows(), num_cols());
     Kokkos::deep_copy(space, result, host);
     detail::fence(space, "seidel::MatrixMarketFile::dense");
     return result;

@@ -5,7 +5,7 @@
 #include <seidel/io/files.hpp>
 #include <seidel/sparse/host_pattern.hpp>
 #include <seidel/sparse/validate.hpp>
-#include <seidel/support/columns.hpp>
+#include <seidel/support/pack_columns.hpp>
 #include <string>
 #include <type_traits>
 
@@ -50,21 +50,13 @@ class MarketWriter {
   std::string line_;
 };
 
-template <class Space, class Value>
-Array<const Value, Kokkos::HostSpace> pack_on_host(const Space& space, const Columns<const Value>& columns) {
-  const auto packed = allocate<Value, typename Space::memory_space>(space, "seidel::write::packed",
-                                                                    columns.rows * columns.count);
-  for_each(
-      space, "seidel::write::pack", length(packed),
-      KOKKOS_LAMBDA(Index k) { packed(k) = columns(k % columns.rows, k / columns.rows); });
-  return to_host(space, packed);
-}
-
 template <class Space, class View>
 void write_array(const Space& space, const std::string& path, const View& view) {
   using Value = typename View::non_const_value_type;
   const auto columns = columns_of<const Value, Space>(view);
-  const auto values = pack_on_host(space, columns);
+  Array<Value, typename Space::memory_space> packed;
+  pack_columns(space, "seidel::write::packed", columns, packed);
+  const auto values = to_host(space, packed);
   MarketWriter writer(path, "array", Value());
   writer.write_line(columns.rows, columns.count);
   for (Index k = 0; k < length(values); ++k) writer.write_line(values(k));
@@ -75,8 +67,7 @@ template <class Space, class Matrix>
 void write_coordinate(const Space& space, const std::string& path, const Matrix& matrix) {
   const char* const call = "seidel::write_matrix_market";
   const auto A = accept_matrix<Space>(call, matrix);
-  check_row_map(call, space, A);
-  check_columns(call, space, A);
+  check_pattern(call, space, A);
   const auto pattern = host_pattern(space, A);
   const auto values = to_host(space, A.values);
   MarketWriter writer(path, "coordinate", typename csr_t<Matrix>::scalar_type());

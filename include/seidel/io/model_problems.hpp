@@ -27,6 +27,16 @@ inline Index model_size(const std::string& call, std::string_view spec) {
   return m;
 }
 
+/// Refuses the largest sizes before anything is allocated. All but a mesh have a 5-point grid's entries or
+/// more.
+template <class Offset>
+void require_room(const std::string& call, std::string_view name, Index m, Index rows) {
+  const double each = name == "mesh" ? 1 : 5 - 4 / static_cast<double>(m);
+  if (each * static_cast<double>(rows) > static_cast<double>(std::numeric_limits<Offset>::max()))
+    fail(call, rows, " rows have too many entries for a ", 8 * sizeof(Offset),
+         "-bit Offset; use a wider one");
+}
+
 template <class Rows>
 struct CountRow {
   Rows rows;
@@ -91,10 +101,12 @@ CsrMatrix<Scalar, Ordinal, Offset, typename Space::memory_space> model_problem(c
   const detail::Index block = name == "blocks" ? 3 : 1;
   const detail::Index n = name == "circuit" ? m * m : block * m * m * m;
   detail::require_fit<Ordinal>(call, n, "rows", "Ordinal");
+  detail::require_room<Offset>(call, name, m, n);
   if (name == "poisson") return detail::assemble<Matrix>(call, space, n, detail::PoissonRows{m});
   if (name == "mesh") return detail::assemble<Matrix>(call, space, n, detail::MeshRows{m});
   if (name == "circuit") {
-    auto hubs = detail::circuit_hubs(space, n);
+    decltype(detail::circuit_hubs(space, n)) hubs;
+    detail::naming_memory_errors(call.c_str(), [&] { hubs = detail::circuit_hubs(space, n); });
     return detail::assemble<Matrix>(call, space, n, detail::CircuitRows<decltype(hubs)>{m, hubs});
   }
   return detail::assemble<Matrix>(call, space, n, detail::HpcgRows{m, block});

@@ -78,7 +78,8 @@ class Scanner {
   }
 
   /// Rounds as IEEE arithmetic does, to zero or an infinity if need be.
-  double real(const char* what) {
+  /// One that `is_single` is rounded straight to a float if it fits, since two roundings can differ from one.
+  double real(const char* what, bool is_single) {
     const std::string_view text = required_word(what);
     std::string_view digits = without_plus(text);
     double value = 0;
@@ -96,6 +97,8 @@ class Scanner {
     if (result.ec == std::errc::result_out_of_range && !is_below_one(digits)) {
       return digits[0] == '-' ? -HUGE_VAL : HUGE_VAL;
     }
+    float single = 0;
+    if (is_single && std::from_chars(digits.data(), result.ptr, single).ec == std::errc()) return single;
     return value;
   }
 

@@ -1,4 +1,4 @@
-// Each architecture's rule for choosing a team size. docs/launch.md gives the evidence.
+// Each architecture's rule for choosing a team size. docs/launch.md gives the reasons.
 #pragma once
 
 #include <algorithm>

@@ -20,7 +20,7 @@ bool threads_may_wait(const Space& space) {
 
 /// The first of the team's next items, one for each thread. Since items are dealt in order, and only to teams
 /// that run, an item may wait for any earlier one. The whole team calls this, from one place, at the top of
-/// its loop: with a second call at the bottom, nvcc 12.9's code for a wavefront was up to 70% slower.
+/// its loop: nvcc 12.9 makes much slower code for a second call at the bottom.
 template <class Team>
 KOKKOS_FUNCTION Index draw(const Team& team, Index* drawn) {
   Index first = 0;

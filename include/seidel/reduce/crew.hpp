@@ -105,7 +105,7 @@ constexpr std::size_t crew_scratch_bytes(std::size_t bytes) {
 /// A job has `operator()(crew, league_rank)`, and says how much scratch a team needs in `scratch_size`.
 template <class Space, class Job>
 struct CrewKernel {
-  // Whatever more the launch gives follows these. A size known only at run time slowed the SpMV.
+  // A constant, since the SpMV is slower with a variable. A job may ask the launch for more, which follows.
   static constexpr std::size_t units = scratch_units(Job::scratch_size);
 
   Job job;

@@ -77,6 +77,14 @@ Products<Operand<X>, Operand<Y>> products(const X& x, const Y& y) {
   return terms;
 }
 
+/// Sum j of those whose words, not yet normalized, lie one after another.
+template <class Accumulator>
+Accumulator from_words(const std::int64_t* all, Index j) {
+  Accumulator unnormalized;
+  std::copy_n(all + j * Accumulator::num_words, Accumulator::num_words, unnormalized.words());
+  return Accumulator() += unnormalized;
+}
+
 template <class Space, class Terms>
 auto to_accumulators(const Space& space, const char* call, const Terms& terms) {
   using Accumulator = ExactSum<typename Terms::Scalar>;
@@ -84,11 +92,7 @@ auto to_accumulators(const Space& space, const char* call, const Terms& terms) {
   const Workspace<Word, ResultMemory<Space>> sums(space, count * Accumulator::num_words);
   add_exactly(space, call, terms, {sums.data(), {}});
   fence(space, call);
-  const auto accumulator = [&](Index j) {
-    Accumulator unnormalized;
-    std::copy_n(sums.data() + j * Accumulator::num_words, Accumulator::num_words, unnormalized.words());
-    return Accumulator() += unnormalized;
-  };
+  const auto accumulator = [&](Index j) { return from_words<Accumulator>(sums.data(), j); };
   if constexpr (decltype(terms.x)::rank == 1) {
     return accumulator(0);
   } else {

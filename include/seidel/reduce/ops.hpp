@@ -163,6 +163,10 @@ auto axpy(const Y& y, const Alpha& alpha, const X& x) {
   detail::require_output_for(call, "y", output.columns, "x", input.columns);
   auto factor =
       detail::coefficient<detail::scalar_of<Y>, typename Y::memory_space>(call, alpha, output.columns.count);
+  if constexpr (Kokkos::is_view<Alpha>::value) {
+    if (detail::overlap(output.columns, factor))
+      detail::fail(call, "y and alpha overlap in memory; pass a copy of alpha");
+  }
   using Terms = detail::Axpy<detail::Operand<X>, detail::Operand<Y, detail::scalar_of<Y>>, decltype(factor)>;
   return detail::Update<Terms>{{{input}, output, factor}};
 }

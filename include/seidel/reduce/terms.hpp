@@ -57,6 +57,10 @@ struct TermsOver {
 
   X x;
   Extents extents() const { return x.extents(); }
+  template <class T>
+  bool reads(const Columns<T>& other) const {
+    return overlap(other, x.columns);
+  }
 };
 
 template <class X>
@@ -81,6 +85,10 @@ struct LocatedEntries : TermsOver<X> {
 template <class X, class Y>
 struct EntryPairs : TermsOver<X, Y> {
   Y y;
+  template <class T>
+  bool reads(const Columns<T>& other) const {
+    return TermsOver<X, Y>::reads(other) || overlap(other, y.columns);
+  }
   KOKKOS_FUNCTION Factors<typename X::scalar_type> operator()(Index i, Index j) const {
     return {this->x(i, j), y(i, j)};
   }
@@ -96,6 +104,11 @@ struct UsersTerms {
   Transform transform;
 
   Extents extents() const { return shape; }
+  /// As far as can be seen.
+  template <class T>
+  bool reads(const Columns<T>& /*other*/) const {
+    return false;
+  }
 
   KOKKOS_FUNCTION Value operator()(Index i, [[maybe_unused]] Index j) const {
     if constexpr (rank == 1) {

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <exception>
 #include <list>
 #include <memory>
 #include <mutex>
@@ -64,7 +65,8 @@ class WorkspaceBytes {
   }
 
   ~WorkspaceBytes() {
-    if (held_.empty()) return;
+    // A host kernel that threw may not have left zeros.
+    if (held_.empty() || std::uncaught_exceptions() > 0) return;
     Pool& pool = the_pool();
     const std::lock_guard<std::mutex> lock(workspace_mutex);
     pool.idle.splice(pool.idle.begin(), held_);

@@ -29,12 +29,12 @@ class GmresCycle {
   using Scalar = typename Sys::Scalar;
   using Vector = typename Sys::Vector;
   using Memory = typename Vector::memory_space;
+  using Basis = Kokkos::View<Scalar**, Kokkos::LayoutLeft, Memory>;
 
   GmresCycle(const Sys& system, Index restart)
       : system_(system),
         restart_(restart),
-        basis_(Kokkos::view_alloc(system.space, Kokkos::WithoutInitializing, "seidel::gmres::basis"),
-               system.A.num_rows, restart),
+        basis_(allocate_view<Basis>(system.space, "seidel::gmres::basis", system.A.num_rows, restart)),
         v_(system.new_vector("seidel::gmres::v")),
         weights_(allocate<Scalar, Memory>(system.space, "seidel::gmres::weights", 2 * restart)) {}
 
@@ -99,7 +99,7 @@ class GmresCycle {
 
   const Sys& system_;
   Index restart_;
-  Kokkos::View<Scalar**, Kokkos::LayoutLeft, Memory> basis_;
+  Basis basis_;
   Vector v_;  // the newest column, in the type that preconditioners are promised
   Vector weights_;
 };

@@ -28,14 +28,21 @@ std::size_t bytes_of(const Views&... views) {
 }
 
 /// The contents are not initialized.
-template <class T, class Memory, class Space>
-Array<T, Memory> allocate(const Space& space, const std::string& label, Index size) try {
-  Array<T, Memory> array(Kokkos::view_alloc(space, Kokkos::WithoutInitializing, label), size);
-  if constexpr (std::is_same_v<Memory, Kokkos::HostSpace>) prefer_large_pages(array.data(), bytes_of(array));
-  return array;
+template <class View, class Space, class... Extents>
+View allocate_view(const Space& space, const std::string& label, Extents... extents) try {
+  using Memory = typename View::memory_space;
+  View view(Kokkos::view_alloc(space, Kokkos::WithoutInitializing, label), extents...);
+  if constexpr (std::is_same_v<Memory, Kokkos::HostSpace>) prefer_large_pages(view.data(), bytes_of(view));
+  return view;
 } catch (const std::exception& error) {
-  throw AllocationError(concat("out of memory for ", label, ", ", size * static_cast<Index>(sizeof(T)),
-                               " bytes in ", Memory::name(), " (", error.what(), ")"));
+  throw AllocationError(concat("out of memory for ", label, ", ",
+                               (sizeof(typename View::value_type) * ... * extents), " bytes in ",
+                               View::memory_space::name(), " (", error.what(), ")"));
+}
+
+template <class T, class Memory, class Space>
+Array<T, Memory> allocate(const Space& space, const std::string& label, Index size) {
+  return allocate_view<Array<T, Memory>>(space, label, size);
 }
 
 template <class T>

@@ -146,6 +146,13 @@ TEST_F(TpetraCalls, OnlyNewSweepsKeepTheSetup) {
   expect_to_work();
 }
 
+TEST_F(TpetraCalls, NewRowsOnOneRankNeedASetupOnAll) {
+  Teuchos::ParameterList list = list_for(method, sweep);
+  if (is_last) list.set("relaxation: local smoothing indices", Teuchos::ArrayRCP<int>(1, 0));
+  smoother.setParameters(list);
+  EXPECT_FALSE(smoother.isComputed());
+}
+
 TEST_F(TpetraCalls, ABadValueOnOneRankIsAnErrorOnAll) {
   for (const double bad : {0.0, test::nan}) {
     set_diagonal_of_last_row(bad);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <seidel/interop/kokkos_kernels_handle.hpp>
+#include <seidel/support/pack_columns.hpp>
 
 namespace seidel::detail {
 
@@ -12,20 +13,6 @@ void clear_ghosts(const Space& space, const Columns<Scalar>& x, Index num_rows) 
       space, "seidel::kokkos_kernels::clear_ghosts", x.rows - num_rows, KOKKOS_LAMBDA(Index ghost) {
         for (Index j = 0; j < x.count; ++j) x(num_rows + ghost, j) = Scalar(0);
       });
-}
-
-/// `storage` grows if it is too small.
-template <class Space, class Scalar, class Storage>
-Columns<const Scalar> copy_columns(const Space& space, const Columns<const Scalar>& from, Storage& storage) {
-  if (length(storage) < from.rows * from.count) {
-    storage = allocate<Scalar, typename Storage::memory_space>(space, "seidel::kokkos_kernels::y",
-                                                               from.rows * from.count);
-  }
-  Scalar* const to = storage.data();
-  for_each(
-      space, "seidel::kokkos_kernels::copy_y", from.rows * from.count,
-      KOKKOS_LAMBDA(Index k) { to[k] = from(k % from.rows, k / from.rows); });
-  return {to, from.rows, from.count, 1, from.rows};
 }
 
 /// The symbolic, numeric and apply calls on one handle. Their numbers of rows and columns count blocks.
@@ -76,23 +63,28 @@ class DropInCalls {
     if (!is_finite(omega)) fail(call_, "omega is ", omega, "; it must be finite");
     if (is_two_stage && gs_.is_compact_ && omega == Scalar(0))
       fail(call_, "the compact form divides by omega, which is 0");
-    if (!gs_.has_values_ || needs_new_engine()) {
-      set_values(matrix(bsr(rows, cols, block_size_, row_map, entries, values)), gs_.given_inverses_);
-    }
-    const Split& A = gs_.engine_->method().split;
-    if (rows * block_size_ != A.num_rows || cols * block_size_ != A.num_cols) {
-      fail(call_, "the matrix is ", rows * block_size_, " by ", cols * block_size_, ", but the handle's is ",
-           A.num_rows, " by ", A.num_cols, "; call gauss_seidel_symbolic again");
-    }
+    const Index num_rows = rows * block_size_, num_cols = cols * block_size_;
     SweepCall<Scalar> call{call_,
                            init_zero_x ? Start::from_zero : Start::from_x,
-                           first_rows(columns_of<Scalar, Space>(x), A.num_cols),
-                           first_rows(columns_of<const Scalar, Space>(y), A.num_rows),
+                           first_rows(columns_of<Scalar, Space>(x), num_cols),
+                           first_rows(columns_of<const Scalar, Space>(y), num_rows),
                            std::nullopt,
                            direction,
                            is_two_stage ? larger(iterations, gs_.outer_sweeps_) : iterations,
                            omega};
-    if (overlap(call.x, call.b)) call.b = copy_columns(space_, call.b, gs_.y_copy_);
+    if (overlap(call.x, call.b))
+      call.b = pack_columns(space_, "seidel::kokkos_kernels::y", call.b, gs_.y_copy_);
+    if (!gs_.has_values_ || needs_new_engine()) {
+      const Csr given = matrix(bsr(rows, cols, block_size_, row_map, entries, values));
+      check_count(call_, call.count);
+      check_vectors(call, num_rows, num_cols);
+      set_values(given, gs_.given_inverses_);
+    }
+    const Split& A = gs_.engine_->method().split;
+    if (num_rows != A.num_rows || num_cols != A.num_cols) {
+      fail(call_, "the matrix is ", num_rows, " by ", num_cols, ", but the handle's is ", A.num_rows, " by ",
+           A.num_cols, "; call gauss_seidel_symbolic again");
+    }
     gs_.engine_->sweep(space_, call);
     if (init_zero_x) clear_ghosts(space_, call.x, A.num_rows);
   }
@@ -100,7 +92,7 @@ class DropInCalls {
  private:
   template <class Element>
   static Columns<Element> first_rows(Columns<Element> columns, Index rows) {
-    columns.rows = smaller(columns.rows, rows);
+    columns.rows = std::clamp<Index>(rows, 0, columns.rows);
     return columns;
   }
 
@@ -143,7 +135,7 @@ class DropInCalls {
 
   void adopt(std::unique_ptr<Engine<Split>> engine) const {
     gs_.engine_ = std::move(engine);
-    gs_.block_size_ = static_cast<typename Split::ordinal_type>(block_size_);
+    gs_.engine_block_size_ = gs_.block_size_ = static_cast<typename Split::ordinal_type>(block_size_);
     gs_.is_stale_ = false;
   }
 

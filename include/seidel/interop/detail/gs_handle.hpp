@@ -84,7 +84,7 @@ class GsHandle {
     std::vector<Ordinal> offsets;
     if (engine_) {
       for (const Index offset : engine_->method().color_offsets) {
-        offsets.push_back(static_cast<Ordinal>(offset / block_size_));
+        offsets.push_back(static_cast<Ordinal>(offset / engine_block_size_));
       }
     }
     return host_array("seidel::kokkos_kernels::color_xadj", offsets);
@@ -95,7 +95,8 @@ class GsHandle {
     std::vector<Ordinal> rows;
     if (engine_) {
       const auto order = to_host(space_, engine_->method().order);
-      for (Index p = 0; p < length(order); p += block_size_) rows.push_back(order(p) / block_size_);
+      for (Index p = 0; p < length(order); p += engine_block_size_)
+        rows.push_back(order(p) / engine_block_size_);
     }
     return to_device<Memory>(space_, "seidel::kokkos_kernels::color_adj", rows);
   }
@@ -166,6 +167,7 @@ class GsHandle {
   Scalar inner_damping_ = 1;
 
   std::unique_ptr<Engine<Split>> engine_;
+  Ordinal engine_block_size_ = 1;
   typename Engine<Split>::Inverses given_inverses_;  // for setting up again
   Array<Scalar, Memory> y_copy_;                     // only if y overlaps x
   bool has_values_ = false;

@@ -10,6 +10,12 @@ namespace seidel::detail {
 /// A PETSc program need not know of Kokkos.
 inline void start_kokkos_for_petsc() {
   if (Kokkos::is_initialized()) return;
+  static bool has_started = false;
+  if (std::exchange(has_started, true)) {
+    fail("-pc_type seidel",
+         "Kokkos ended with an earlier PetscFinalize and cannot start again; initialize it yourself, around "
+         "all of them");
+  }
   Kokkos::initialize();
   must(PetscRegisterFinalize([] { return without_throwing([] { Kokkos::finalize(); }); }));
 }

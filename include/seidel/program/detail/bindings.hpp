@@ -5,6 +5,7 @@
 #include <seidel/program/detail/listing.hpp>
 #include <seidel/smoother/detail/smoother_base.hpp>
 #include <seidel/sparse/spmv.hpp>
+#include <seidel/sparse/validate.hpp>
 
 namespace seidel::program {
 
@@ -44,7 +45,8 @@ struct Binding {
   /// may.
   std::function<std::uint64_t()> edition;
   bool is_replayable = false;
-  Cost matrix, vector;  // of one pass over the matrix, and of each vector in it
+  Cost matrix, vector;                      // of one pass over the matrix, and of each vector in it
+  std::function<void(const Space&)> check;  // of the contents, until it has passed
 };
 
 inline void require_shape(const char* call, const OperatorKind& kind, Index rows, Index cols) {
@@ -70,7 +72,13 @@ Binding<Scalar, Space, Memory> bind_matrix(const char* call, const OperatorKind&
             seidel::spmv(space, given.output, A, given.input);
             return Future{};
           },
-          nullptr, true, pass, each};
+          nullptr,
+          true,
+          pass,
+          each,
+          [A, where = concat(call, "(\"", kind.name, "\")")](const Space& space) {
+            check_pattern(where.c_str(), space, A);
+          }};
 }
 
 /// Without a sweep, it takes the smoother's default.

@@ -30,8 +30,7 @@ void require_inputs(const char* call, const Plan& plan, const HasVariable& has_v
       is_stuck = true;
     };
     const auto need = [&](int n, bool is_old_value) {
-      const int storage = plan.place(n).storage;
-      const int v = storage == none ? none : plan.storages[storage].variable;
+      const int v = plan.variable_of(n);
       if (v != none && (is_old_value || !plan.nodes[n].is_scalar) && !has_variable(v))
         lack(v, plan.declared.variables[v].name);
     };

@@ -16,7 +16,7 @@ class Executor {
   Executor(const char* call, const Space& space, Plan compiled)
       : plan(std::move(compiled)),
         arena_(allocate<Scalar, Memory>(space, "seidel::Program::arena", plan.arena_size)),
-        reported_("seidel::Program::scalars", variables()),
+        reported_(allocate<Scalar, ResultMemory<Space>>(space, "seidel::Program::scalars", variables())),
         partials_(allocate<typename Kernel::Partial, Memory>(space, "seidel::Program::partials",
                                                              max_sums * Kernel::Shape::max_blocks)),
         arrivals_(to_device<Memory>(space, "seidel::Program::arrivals", std::vector<int>{0})),
@@ -121,6 +121,10 @@ class Executor {
           call, plan, [&](int v) { return is_bound_[v] != 0; },
           [&](int kind) { return operators_[kind].call != nullptr; });
       refuse_overlaps(call, plan, vectors_);
+      for (OperatorBinding& binding : operators_) {
+        if (binding.check) binding.check(space);
+        binding.check = nullptr;
+      }
       link(space);
       is_linked_ = true;
       stretches_.clear();

@@ -127,14 +127,10 @@ class KernelBuilder {
 
   /// Returns the new end of the code. A vector's copy onto itself is left out.
   int emit(const std::vector<int>& nodes) {
-    const auto variable_of = [&](int n) {
-      const int storage = plan_.place(n).storage;
-      return storage == none ? none : plan_.storages[storage].variable;
-    };
     for (const int n : nodes) {
       const Node& node = plan_.nodes[n];
-      const bool is_idle = node.op == Op::copy && !node.is_scalar && variable_of(n) != none &&
-                           variable_of(n) == variable_of(node.args[0]);
+      const bool is_idle = node.op == Op::copy && !node.is_scalar && plan_.variable_of(n) != none &&
+                           plan_.variable_of(n) == plan_.variable_of(node.args[0]);
       if (!is_idle) plan_.code.push_back(n);
     }
     return static_cast<int>(plan_.code.size());

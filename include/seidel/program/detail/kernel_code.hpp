@@ -65,7 +65,7 @@ class Linker {
     sections[2] = code.size();
     for (int k = kernel.scalars_begin; k < kernel.end; ++k) {
       add_scalar(plan_.code[k], sections[1]);
-      const int variable = plan_.storages[plan_.places[plan_.code[k]].storage].variable;
+      const int variable = plan_.variable_of(plan_.code[k]);
       if (variable == none) continue;
       add_scalar(plan_.code[k], sections[1]);
       code.back().result.data = report_(variable);

@@ -93,12 +93,8 @@ class Printer {
     const Node& node = plan_.nodes[n];
     const bool is_start_in_place = node.op == Op::copy && !node.is_scalar &&
                                    plan_.nodes[node.args[0]].op == Op::variable &&
-                                   variable_of(n) == variable_of(node.args[0]);
+                                   plan_.variable_of(n) == plan_.variable_of(node.args[0]);
     return is_start_in_place ? node.args[0] : plan_.base(n);
-  }
-
-  int variable_of(int n) const {
-    return plan_.places[n].storage == none ? none : plan_.storages[plan_.places[n].storage].variable;
   }
 
   /// A variable's new value has a prime. Temporaries begin with %, and values that are never stored with $.
@@ -106,8 +102,8 @@ class Printer {
     const int whole = plan_.base(n);
     const Node& node = plan_.nodes[whole];
     std::string text = concat(plan_.places[whole].in_register != none ? '$' : '%', whole);
-    if (variable_of(whole) != none)
-      text = plan_.declared.variables[variable_of(whole)].name + (node.op == Op::variable ? "" : "'");
+    if (plan_.variable_of(whole) != none)
+      text = plan_.declared.variables[plan_.variable_of(whole)].name + (node.op == Op::variable ? "" : "'");
     if (node.op == Op::constant) {
       const std::complex<double> value = plan_.declared.constants[node.which];
       text = value.imag() == 0 ? concat(value.real()) : concat(value);

@@ -62,6 +62,11 @@ struct Plan {
     return found;
   }
 
+  /// The one whose storage holds the node, or none.
+  int variable_of(int n) const {
+    return place(n).storage == none ? none : storages[place(n).storage].variable;
+  }
+
   /// Whether the node is computed once, after its kernel's loop.
   bool is_scalar_work(int n) const { return nodes[n].is_scalar && !is_reduction(nodes[n].op); }
   Index loop_length(int n) const { return nodes[is_reduction(nodes[n].op) ? nodes[n].args[0] : n].length; }

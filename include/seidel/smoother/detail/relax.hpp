@@ -19,7 +19,7 @@ struct Relaxation {
   Columns<Scalar> result;
   Scalar omega;
   HalfSweep half;
-  // With these two the other way around, nvcc 12.9's sweep was 2% slower.
+  // nvcc 12.9's sweep is 2% slower with these two the other way around.
   bool b_is_kept = false;  // `kept` holds b, by position
   bool scatters = false;   // to `result`
 
