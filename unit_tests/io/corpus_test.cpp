@@ -16,7 +16,9 @@ using Places = std::map<std::pair<long, long>, Number>;
 
 /// The nonzeros of a well-formed file, by the C library's own number parser.
 Places read_naively(const std::string& path) {
-  std::ifstream file(path);
+  std::stringstream file;
+  std::ifstream bytes(path);
+  for (char c = 0; bytes.get(c);) file << (c == '\r' ? '\n' : c);
   std::string banner, data;
   std::getline(file >> std::ws, banner);
   for (char& c : banner) c = static_cast<char>(std::tolower(c));

@@ -67,6 +67,7 @@ std::string objection(const Case& c, const Shape& shape) {
   }
   if (threads > 1024 || threads > counts.at(shape.variant).maximum) return "too many threads";
   if (reduces && !is_host && !is_power_of_two(shape.team_size)) return "a reduction of no power of two";
+  if (reduces && is_hip && threads > 512) return "a reduction whose grid can overflow";
 
   if (shape.source == Source::kokkos_auto) {
     if (architecture == Architecture::kepler) return "AUTO on Kepler";
@@ -77,8 +78,12 @@ std::string objection(const Case& c, const Shape& shape) {
       return "AUTO means another size";
   }
 
-  const double bytes = static_cast<double>(c.request.scratch_per_team) +
-                       static_cast<double>(c.request.scratch_per_thread) * shape.team_size;
+  const auto bytes_for = [&](int team_size) {
+    return static_cast<double>(c.request.scratch_per_team) +
+           static_cast<double>(c.request.scratch_per_thread) * team_size;
+  };
+  const double bytes =
+      bytes_for(std::max(shape.team_size, reduces && architecture == Architecture::sycl ? 2 : 1));
   if (shape.variant != Variant::no_scratch && bytes == 0) return "scratch that nobody asked for";
   if (shape.variant == Variant::level0_scratch && bytes > static_cast<double>(c.limits.level0_bytes))
     return "too much level 0";
@@ -88,7 +93,8 @@ std::string objection(const Case& c, const Shape& shape) {
     if (is_host) copies = c.limits.concurrency;
     if (architecture == Architecture::sycl) copies = c.request.league_size;
     if (bytes > static_cast<double>(c.limits.level1_bytes)) return "too much level 1";
-    if (bytes * static_cast<double>(copies) > static_cast<double>(c.settings.scratch_budget))
+    if (bytes_for(shape.team_size) * static_cast<double>(copies) >
+        static_cast<double>(c.settings.scratch_budget))
       return "over the budget";
   }
   return "";

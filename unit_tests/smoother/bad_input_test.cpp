@@ -49,6 +49,16 @@ std::pair<seidel::CsrMatrix<>, std::string> spoiled(Random& random, seidel::CsrM
   }
 }
 
+TEST(BadInput, AStridedArrayOfAnyLengthIsNamed) {
+  for (const int rows : {1, 2}) {
+    const Kokkos::View<double**, Kokkos::LayoutRight, Space> wide("wide", rows, 3);
+    const auto A = to_csr(rows == 1 ? from_dense({{1}}) : from_dense({{1, 0}, {0, 1}}));
+    EXPECT_TRUE(
+        refuses([&] { seidel::csr(rows, rows, A.row_map, A.entries, Kokkos::subview(wide, Kokkos::ALL, 1)); },
+                {"values has stride 3"}));
+  }
+}
+
 TEST(BadInput, EveryMethodRefusesAnySpoiledElementAndStaysUsable) {
   Random random(26);
   for (const MethodCase& method : all_methods()) {

@@ -78,10 +78,12 @@ class Decision {
     // Level-0 counts hold only at the vector length of their query; the others allow a shorter one.
     const int wanted_vector = fit_vector_length(request_, limits_);
     const int vector = level0 ? wanted_vector : std::min(wanted_vector, floor_power_of_two(threads.maximum));
-    int most = std::min(threads.maximum, max_team_threads) / vector;
+    int most = std::min(threads.maximum, most_threads()) / vector;
     if (level0) most = std::min(most, team_size_within(request_, limits_.level0_bytes));
     if (level1) most = std::min(most, team_size_within(request_, limits_.level1_bytes));
-    if (most < 1) return std::nullopt;
+    // SYCL turns a reduction's team of one into a team of two, whose scratch must fit too.
+    const bool is_doubled = limits_.architecture == launch::Architecture::sycl && reduces();
+    if (most < (is_doubled && (level0 || level1) ? 2 : 1)) return std::nullopt;
 
     const Wish wish = wish_for(variant, vector, threads.recommended / vector, most);
     const int team_size = fit_team_size(wish.team_size, most);
@@ -136,7 +138,13 @@ class Decision {
   }
 
   bool is_host() const { return facts_of(limits_.architecture).family == Family::host; }
-  bool needs_power_of_two() const { return pattern_ == launch::Pattern::parallel_reduce && !is_host(); }
+  bool reduces() const { return pattern_ == launch::Pattern::parallel_reduce; }
+  bool needs_power_of_two() const { return reduces() && !is_host(); }
+
+  /// HIP's arithmetic for a reduction's grid overflows with teams of 1024.
+  int most_threads() const {
+    return reduces() && facts_of(limits_.architecture).family == Family::hip ? 512 : max_team_threads;
+  }
 
   /// On a GPU a power of two stays one, since a functor may rely on that: team scans do in Kokkos 3.
   int fit_team_size(int wanted, int most) const {

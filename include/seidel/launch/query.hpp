@@ -5,6 +5,7 @@
 #include <seidel/launch/decide.hpp>
 #include <seidel/launch/limits.hpp>
 #include <seidel/support/backend.hpp>
+#include <stdexcept>
 
 namespace seidel::detail {
 
@@ -36,6 +37,18 @@ inline launch::Architecture architecture_of(const HipSpace& space) {
 inline launch::Architecture architecture_of(const SyclSpace&) { return launch::Architecture::sycl; }
 #endif
 
+template <class Space>
+int longest_vector(const Space& /*space*/) {
+  return is_host_space<Space> ? 1 : Kokkos::TeamPolicy<Space>::vector_length_max();
+}
+#if defined(KOKKOS_ENABLE_SYCL) && KOKKOS_VERSION >= 40000
+/// Kokkos answers with the device's largest sub-group, but a kernel may be compiled for its smallest.
+inline int longest_vector(const SyclSpace& space) {
+  const auto sizes = space.sycl_queue().get_device().get_info<sycl::info::device::sub_group_sizes>();
+  return static_cast<int>(*std::min_element(sizes.begin(), sizes.end()));
+}
+#endif
+
 /// Leaves the thread counts, which depend on the kernel, unrestricted.
 template <class Space>
 launch::Limits device_limits(const Space& space) {
@@ -43,7 +56,7 @@ launch::Limits device_limits(const Space& space) {
   launch::Limits limits;
   limits.architecture = architecture_of(space);
   limits.concurrency = space.concurrency();
-  limits.max_vector_length = is_host_space<Space> ? 1 : Policy::vector_length_max();
+  limits.max_vector_length = longest_vector(space);
   limits.level0_bytes = static_cast<std::size_t>(Policy::scratch_size_max(0));
   limits.level1_bytes = static_cast<std::size_t>(Policy::scratch_size_max(1));
   return limits;
@@ -93,8 +106,13 @@ launch::ThreadCounts query_threads(const Space& space, const launch::Limits& dev
   for (; vector >= shortest; vector /= 2) {
     const auto policy =
         make_policy<decltype(Kernel::functor)>(space, request, {1, vector, launch::Source::user, variant});
-    const int most = policy.team_size_max(kernel, Tag());
-    if (most > 0) return {most * vector, policy.team_size_recommended(kernel, Tag()) * vector};
+    try {
+      const int most = policy.team_size_max(kernel, Tag());
+      if (most > 0) return {most * vector, policy.team_size_recommended(kernel, Tag()) * vector};
+    } catch (const std::runtime_error&) {
+      // HIP throws where a kernel's own shared memory leaves too little for the scratch.
+      if (variant != launch::Variant::level0_scratch) throw;
+    }
   }
   return {0, 0};
 }

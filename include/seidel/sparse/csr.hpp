@@ -70,7 +70,7 @@ Array<const T, Memory> contiguous([[maybe_unused]] const char* call, [[maybe_unu
   static_assert(rank_of<View> == 1 && std::is_same_v<typename View::memory_space, Memory>,
                 "seidel::csr and seidel::bsr take three Views of rank 1 in one memory space.");
   if constexpr (std::is_same_v<typename View::array_layout, Kokkos::LayoutStride>) {
-    if (view.extent(0) > 1 && view.stride(0) != 1) {
+    if (view.stride(0) != 1) {
       fail(call, name, " has stride ", view.stride(0), "; copy it into a contiguous View");
     }
   }

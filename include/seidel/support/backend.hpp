@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <seidel/support/integers.hpp>
 #include <seidel/support/kokkos_bridge.hpp>
 #include <type_traits>
 
@@ -51,8 +52,9 @@ template <class Space>
 struct FullOccupancy {
   using type = Kokkos::LaunchBounds<>;
 };
-#if defined(KOKKOS_ENABLE_CUDA) && (defined(KOKKOS_ARCH_VOLTA70) || defined(KOKKOS_ARCH_AMPERE80) || \
-                                    defined(KOKKOS_ARCH_HOPPER90) || defined(KOKKOS_ARCH_BLACKWELL100))
+#if defined(KOKKOS_ENABLE_CUDA) &&                                                                     \
+    (defined(KOKKOS_ARCH_VOLTA70) || defined(KOKKOS_ARCH_AMPERE80) || defined(KOKKOS_ARCH_HOPPER90) || \
+     defined(KOKKOS_ARCH_BLACKWELL100) || defined(KOKKOS_ARCH_BLACKWELL103))
 template <>
 struct FullOccupancy<Kokkos::Cuda> {
   using type = Kokkos::LaunchBounds<1024, 2>;
@@ -123,6 +125,13 @@ inline std::uintptr_t queue_id(const Kokkos::Cuda& space) {
 inline int device_id(const HipSpace& space) { return space.hip_device(); }
 inline std::uintptr_t queue_id(const HipSpace& space) {
   return reinterpret_cast<std::uintptr_t>(space.hip_stream());
+}
+#endif
+
+#if defined(KOKKOS_ENABLE_SYCL) && KOKKOS_VERSION >= 40000
+inline int device_id(const SyclSpace& space) {
+  return static_cast<int>(mix(std::hash<sycl::device>()(space.sycl_queue().get_device()),
+                              std::hash<sycl::context>()(space.sycl_queue().get_context())));
 }
 #endif
 

@@ -154,8 +154,9 @@ class Executor {
   }
 
   /// A recording must not hold level-1 scratch, which Kokkos may move.
-  bool is_replayable(const Instruction& instruction) const {
-    if (instruction.call == none) return Kernel::register_bytes(instruction.registers) <= 32768;
+  bool is_replayable(const Instruction& instruction, std::size_t level0_bytes) const {
+    if (instruction.call == none)
+      return crew_scratch_bytes(Kernel::register_bytes(instruction.registers)) <= level0_bytes;
     const Call& call = plan.calls[instruction.call];
     return operators_[call.kind].is_replayable && !plan.kind_of(call).traits.communicates;
   }
@@ -191,9 +192,10 @@ class Executor {
   void find_stretches(const Space& space) {
     reserve_scratch(space, 8);
     queue_ = queue_id(space);
+    const std::size_t level0_bytes = device_limits(space).level0_bytes;
     stretches_.clear();
     for (int i = 0; i < static_cast<int>(plan.instructions.size()); ++i) {
-      const bool replays = is_replayable(plan.instructions[i]);
+      const bool replays = is_replayable(plan.instructions[i], level0_bytes);
       if (stretches_.empty() || stretches_.back().is_replayable != replays)
         stretches_.push_back({i, i, replays});
       ++stretches_.back().end;
