@@ -4,6 +4,7 @@
 #include <cmath>
 #include <filesystem>
 #include <iomanip>
+#include <seidel/io/files.hpp>
 #include <seidel/smoother/parameters.hpp>
 #include <sstream>
 
@@ -12,7 +13,8 @@ namespace {
 /// CLI11 would read nothing as 0, and 010 as 8.
 std::string as_decimal(std::string text) {
   if (text.empty()) throw CLI::ValidationError("the number is empty");
-  while (text.size() > 1 && text[0] == '0' && text[1] >= '0' && text[1] <= '9') text.erase(0, 1);
+  const std::size_t at = text[0] == '+' || text[0] == '-' ? 1 : 0;
+  while (text[at] == '0' && text[at + 1] >= '0' && text[at + 1] <= '9') text.erase(at, 1);
   return text;
 }
 
@@ -78,17 +80,20 @@ bool same_file(const std::string& a, const std::string& b) {
   return resolved(a) == resolved(b) && !error;
 }
 
-/// A mistyped name should not cost a whole solve.
 void require_writable(const std::string& path) {
   namespace fs = std::filesystem;
-  if (path.empty()) return;
-  const fs::path folder = fs::path(path).has_parent_path() ? fs::path(path).parent_path() : ".";
   const auto refuse_if = [&](bool holds, const std::string& cause) {
     if (holds) throw seidel::Error(path + ": cannot write it: " + cause);
   };
-  refuse_if(!fs::is_directory(folder), "there is no folder " + folder.string());
-  refuse_if(fs::is_directory(path), "it is a folder");
-  refuse_if(!fs::exists(path) && access(folder.c_str(), W_OK) != 0, folder.string() + " is read-only");
+  std::error_code error;
+  const fs::file_status status = fs::status(path, error);
+  refuse_if(!fs::status_known(status), error.message());
+  refuse_if(fs::is_directory(status), "it is a folder");
+  const auto target = seidel::detail::file_to_replace(path);
+  if (!target) return;
+  const fs::path folder = target->has_parent_path() ? target->parent_path() : ".";
+  refuse_if(!fs::is_directory(folder, error), "there is no folder " + folder.string());
+  refuse_if(access(folder.c_str(), W_OK) != 0, folder.string() + " is read-only");
 }
 
 void check(const CLI::App& app, const Arguments& given) {
@@ -112,8 +117,6 @@ void check(const CLI::App& app, const Arguments& given) {
   for (const std::string& other : {given.matrix, given.rhs, given.x0, given.write_x, given.write_order}) {
     require(!same_file(given.write_graph, other), "--write-graph would overwrite another of the files");
   }
-  for (const std::string& output : {given.write_x, given.write_order, given.write_graph})
-    require_writable(output);
 }
 
 /// Defaults are left out, since not every method has every key.
@@ -164,4 +167,10 @@ std::optional<Arguments> parse_arguments(int argc, const char* const* argv, Exec
   check(app, arguments);
   arguments.smoother = smoother_parameters(arguments);
   return arguments;
+}
+
+void require_writable_outputs(const Arguments& given) {
+  for (const std::string& output : {given.write_x, given.write_order, given.write_graph}) {
+    if (!output.empty()) require_writable(output);
+  }
 }

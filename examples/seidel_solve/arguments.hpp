@@ -35,3 +35,6 @@ enum class Executable { solve, solve_mpi };
 /// Empty once it has printed the help. Throws on bad usage.
 std::optional<Arguments> parse_arguments(int argc, const char* const* argv, Executable executable,
                                          std::ostream& help);
+
+/// A mistyped name should not cost a whole solve.
+void require_writable_outputs(const Arguments& given);

@@ -28,6 +28,7 @@ Report run(const Arguments& arguments) {
 int main(int argc, char** argv) try {
   const auto arguments = parse_arguments(argc, argv, Executable::solve, std::cout);
   if (!arguments) return 0;
+  require_writable_outputs(*arguments);
   const Report report = run(*arguments);
   (arguments->json ? print_json : print_summary)(std::cout, report);
   if (!std::cout.flush()) throw std::runtime_error("cannot write the summary to stdout");

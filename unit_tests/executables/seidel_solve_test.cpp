@@ -162,7 +162,7 @@ TEST_F(SeidelSolve, ExitsWith1WhenNotConverged) {
   const Run stopped = run("poisson:10 --max-iterations 2");
   EXPECT_EQ(stopped.status, 1);
   EXPECT_TRUE(mentions(stopped.out, {"iteration limit"}));
-  EXPECT_EQ(run("poisson:20 --max-iterations 010 --json").json().at("iterations"), 10);
+  EXPECT_EQ(run("poisson:20 --max-iterations +010 --json").json().at("iterations"), 10);
   const Run overflowed = run("hpcg:4 --solver none --omega 1000 --sweeps 200");
   EXPECT_EQ(overflowed.status, 1);
   EXPECT_TRUE(mentions(overflowed.out, {"diverged"}));
@@ -192,6 +192,29 @@ TEST_F(SeidelSolve, ExitsWith2AndTheCauseOnBadInput) {
     const Run refused = run(arguments);
     EXPECT_EQ(refused.status, 2) << arguments;
     EXPECT_TRUE(mentions(refused.err, {cause}));
+  }
+}
+
+TEST_F(SeidelSolve, AFileThatOutgrowsTheDiskLeavesTheOldOne) {
+  folder.write("x.mtx", "old");
+  for (const char* problem : {"hpcg:5", "hpcg:20"}) {  // fails when flushed, and when written
+    const Run refused =
+        run(problem + std::string(" --solver none --write-x x.mtx"), "trap '' XFSZ; ulimit -f 1;");
+    EXPECT_EQ(refused.status, 2);
+    EXPECT_TRUE(mentions(refused.err, {"x.mtx: cannot write it", "too large"}));
+    EXPECT_EQ(folder.read("x.mtx"), "old");
+    EXPECT_EQ(std::distance(std::filesystem::directory_iterator(folder.path()), {}), 3);  // with out and err
+  }
+}
+
+TEST_F(SeidelSolve, RefusesHugeSizesUnderAMemoryCap) {
+  if (!seidel::detail::is_host_space<Space>)
+    GTEST_SKIP() << "a GPU's driver reserves more address space than the cap";
+  for (const char* sizes : {"2000000000 2000000000 1", "9 9 9000000000"}) {
+    folder.write("A.mtx", coordinate + sizes + "\n1 1 1\n");
+    const Run refused = run("A.mtx", "ulimit -v 1000000; OMP_NUM_THREADS=1");
+    EXPECT_EQ(refused.status, 2);
+    EXPECT_TRUE(mentions(refused.err, {"A.mtx:2", "the size line promises"}));
   }
 }
 

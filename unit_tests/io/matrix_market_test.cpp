@@ -121,8 +121,9 @@ TEST(MatrixMarket, RefusesWithTheFileTheLineAndTheCause) {
   expect_refusal(banner + "coordinate text general\n", {"a.mtx:1:", "field is 'text'"});
   expect_refusal("2 2 1\n1 1 1\n", {"a.mtx:1:", "banner"});
   expect_refusal("", {"empty"});
-  EXPECT_TRUE(
-      refuses([] { open(general + "1 1 1\n1 1 1e99\n").dense<float>(Space()); }, {"too large for a float"}));
+  for (const char* entry : {"1 1 1\n1 1 1e99\n", "1 1 1\n1 1 -1e999\n"}) {
+    EXPECT_TRUE(refuses([&] { open(general + entry).dense<float>(Space()); }, {"too large for a float"}));
+  }
   EXPECT_TRUE(
       refuses([] { seidel::MatrixMarketFile(Folder().path("none.mtx")); }, {"none.mtx", "No such file"}));
   EXPECT_TRUE(refuses([] { seidel::MatrixMarketFile(Folder().path()); }, {"directory"}));

@@ -1,4 +1,5 @@
 #include <cmath>
+#include <seidel/reduce/exact.hpp>
 #include <seidel/reduce/inner_products.hpp>
 #include <seidel/reduce/vectors.hpp>
 #include "common/device.hpp"
@@ -128,6 +129,17 @@ TEST(InnerProducts, RefuseWrongShapes) {
   const Right<> square("square", 2, 2);
   EXPECT_TRUE(
       refuses([&] { seidel::inner_products(Space(), square, Left<>("x", 2, 2), square); }, {"overlaps"}));
+}
+
+TEST(Multivectors, AResultMayLieBetweenTheColumnsButNotInThem) {
+  const Left<> whole("whole", 6, 3);
+  Kokkos::deep_copy(whole, 2);
+  const auto x = Kokkos::subview(whole, Kokkos::make_pair(0, 5), Kokkos::ALL);
+  const auto inside = Kokkos::subview(whole, 4, Kokkos::ALL), below = Kokkos::subview(whole, 5, Kokkos::ALL);
+  EXPECT_TRUE(refuses([&] { seidel::dot(Space(), inside, x, x); }, {"overlap"}));
+  EXPECT_TRUE(refuses([&] { seidel::exact_sum(Space(), inside, x); }, {"overlap"}));
+  seidel::dot(Space(), below, x, x);
+  EXPECT_EQ(get_column(whole, 2), Numbers({2, 2, 2, 2, 2, 20}));
 }
 
 }  // namespace multivectors_test

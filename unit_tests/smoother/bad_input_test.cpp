@@ -39,10 +39,10 @@ std::pair<seidel::CsrMatrix<>, std::string> spoiled(Random& random, seidel::CsrM
   switch (random_int(random, 0, 2)) {
     case 0:
       A.row_map = with(A.row_map, row, any_of(std::array{-1, -most - 1, entries + 1, most}));
-      return {A, "row"};
+      return {A, "row_map"};
     case 1:
       A.entries = with(A.entries, k, any_of(std::array{-1, -most - 1, static_cast<int>(A.num_cols), most}));
-      return {A, "column"};
+      return {A, "has column"};
     default:
       A.values = with(A.values, k, any_of(std::array{test::nan, -test::nan, infinity, -infinity}));
       return {A, "finite"};
@@ -68,8 +68,8 @@ TEST(BadInput, EveryMethodRefusesAnySpoiledElementAndStaysUsable) {
     for (int trial = 0; trial < 20; ++trial) {
       const auto bad = spoiled(random, to_csr(A));
       EXPECT_TRUE(refuses([&] { smoother = {Space(), bad.first, method.parameters}; }, {bad.second}));
-      EXPECT_TRUE(
-          refuses([&] { smoother.update_values(Space(), bad.first); }, {"update_values", bad.second}));
+      const std::string cause = bad.second == "finite" ? bad.second : "differ from those at setup";
+      EXPECT_TRUE(refuses([&] { smoother.update_values(Space(), bad.first); }, {"update_values", cause}));
     }
     expect_method(random, method, smoother, A);
   }

@@ -1,3 +1,4 @@
+#include "common/errors.hpp"
 #include "methods.hpp"
 
 namespace method_types_test {
@@ -15,6 +16,12 @@ TEST(Types, EveryMethodTakesFloatsAnd64BitIndices) {
         std::is_same_v<decltype(smoother), const seidel::AnySmoother<float, std::int64_t, std::size_t>>);
     expect_every_sweep(random, method, smoother, A);
   }
+}
+
+TEST(Types, ChebyshevsIntervalMustFitTheScalar) {
+  const auto A = to_csr<float, std::int64_t, std::size_t>(from_dense({{2}}));
+  EXPECT_TRUE(refuses([&] { seidel::AnySmoother(Space(), A, "method=chebyshev max_eigenvalue=1e60"); },
+                      {"largest eigenvalue", "range"}));
 }
 
 }  // namespace method_types_test

@@ -10,7 +10,6 @@
 namespace out_of_memory_test {
 
 std::atomic<int> successes_left{-1};  // negative for no limit
-bool only_views_fail = false;
 
 void count_allocation() {
   if (successes_left >= 0 && successes_left-- == 0) throw std::bad_alloc();
@@ -20,7 +19,7 @@ void count_allocation() {
 
 // Kokkos builds short strings in destructors, so only larger requests fail.
 void* operator new(std::size_t bytes) {
-  if (bytes >= 1024 && !out_of_memory_test::only_views_fail) out_of_memory_test::count_allocation();
+  if (bytes >= 1024) out_of_memory_test::count_allocation();
   if (void* const memory = std::malloc(bytes + 1)) return memory;
   throw std::bad_alloc();
 }
@@ -54,19 +53,16 @@ class OutOfMemory : public testing::Test {
                                            std::uint64_t /*size*/) { live.erase(data); });
   }
 
-  void TearDown() override {
-    Kokkos::Tools::Experimental::set_callbacks({});
-    only_views_fail = false;
-  }
+  void TearDown() override { Kokkos::Tools::Experimental::set_callbacks({}); }
 
   /// Until the call has enough. Returns the number of failures.
-  static int fail_each_allocation(const std::function<void()>& call,
+  static int fail_each_allocation(const std::string& name, const std::function<void()>& call,
                                   const std::function<void()>& after_failure) {
     for (int successes = 0; !HasFailure(); ++successes) {
       SCOPED_TRACE(testing::Message() << "after " << successes << " allocations");
       const std::set<const void*> before = live;
       successes_left = successes;
-      const auto refused = refuses(call, {"seidel::", "out of", "memory"});
+      const auto refused = refuses(call, {name, "out of", "memory"});
       if (successes_left.exchange(-1) >= 0) return successes;
       EXPECT_TRUE(refused);
       EXPECT_EQ(live, before);
@@ -94,7 +90,7 @@ TEST_P(OutOfMemoryIn, LeaksNothingAndLeavesTheSmootherAsItWas) {
   auto smoother = method.build(A);
   const auto expect_usable = [&] { expect_method(random, method, smoother, A); };
   const auto set_up = [&] { seidel::AnySmoother<>(Space(), other_csr, method.parameters); };
-  EXPECT_GT(fail_each_allocation(set_up, [] {}), 10);
+  EXPECT_GT(fail_each_allocation("AnySmoother: ", set_up, [] {}), 10);
 
   const Kokkos::View<double**, Space> x("x", A.num_cols, 3), b("b", A.num_rows(), 3);
   Kokkos::deep_copy(b, 1);
@@ -102,21 +98,28 @@ TEST_P(OutOfMemoryIn, LeaksNothingAndLeavesTheSmootherAsItWas) {
     EXPECT_EQ(get_column(x, 0), Numbers(A.num_cols));
     expect_usable();
   };
-  EXPECT_GE(fail_each_allocation([&] { smoother.apply(Space(), x, b); }, expect_x_untouched), 2);
+  EXPECT_GE(fail_each_allocation(
+                "apply: ", [&] { smoother.apply(Space(), x, b); }, expect_x_untouched),
+            2);
 
-  fail_each_allocation([&] { smoother.update_values(Space(), other_csr); }, expect_usable);
+  EXPECT_GE(fail_each_allocation(
+                "update_values: ", [&] { smoother.update_values(Space(), other_csr); }, expect_usable),
+            1);
   expect_method(random, method, smoother, other);
 }
 
-TEST_F(OutOfMemory, ForASolversViewsIsAnErrorThatNamesThem) {
-  only_views_fail = true;
+TEST_F(OutOfMemory, InASolverIsAnErrorThatNamesIt) {
   const auto csr = to_csr(tridiagonal(9, -1, 4, -1));
   const seidel::GaussSeidel smoother(Space(), csr);
   const auto x = to_vector(Numbers(9)), b = to_vector(Numbers(9, 1));
   const auto start_over = [&] { Kokkos::deep_copy(x, 0); };
-  EXPECT_GT(fail_each_allocation([&] { seidel::cg(Space(), x, csr, b, smoother); }, start_over), 3);
+  EXPECT_GT(fail_each_allocation(
+                "seidel::", [&] { seidel::cg(Space(), x, csr, b, smoother); }, start_over),
+            3);
   start_over();
-  EXPECT_GT(fail_each_allocation([&] { seidel::gmres(Space(), x, csr, b, smoother); }, start_over), 3);
+  EXPECT_GT(fail_each_allocation(
+                "seidel::gmres: ", [&] { seidel::gmres(Space(), x, csr, b, smoother); }, start_over),
+            3);
 }
 
 }  // namespace out_of_memory_test

@@ -36,6 +36,7 @@ DealtSystem load(const Arguments& arguments) {
   trilinos::WholeVector x, b;
   int suits_cg = 0;
   on_rank_0([&] {
+    require_writable_outputs(arguments);
     const Inputs inputs(arguments);
     if (inputs.is_complex()) throw seidel::Error("the input is complex; only seidel_solve takes that");
     A = inputs.matrix ? inputs.matrix->sparse(Space()) : seidel::model_problem(Space(), arguments.matrix);

@@ -5,6 +5,7 @@
 #include <cstdio>
 #include <filesystem>
 #include <memory>
+#include <optional>
 #include <random>
 #include <seidel/support/error.hpp>
 #include <string>
@@ -43,25 +44,32 @@ std::string read_file(const std::string& path, const Check& check) {
   return text;
 }
 
-/// Writes beside the target, and renames in commit(). Devices, pipes and open descriptors are appended to.
+/// The path with its symbolic links resolved. Nothing for a device, a pipe or an open descriptor.
+inline std::optional<std::filesystem::path> file_to_replace(const std::string& path) {
+  namespace fs = std::filesystem;
+  std::error_code error;
+  const fs::file_status status = fs::status(path, error);
+  const bool is_descriptor = path == "/dev/stdout" || path == "/dev/stderr" ||
+                             path.rfind("/dev/fd/", 0) == 0 || path.rfind("/proc/", 0) == 0;
+  if (is_descriptor || (fs::exists(status) && !fs::is_regular_file(status))) return std::nullopt;
+  const fs::path resolved = fs::canonical(path, error);
+  return error ? fs::path(path) : resolved;
+}
+
+/// Writes beside the file to replace, and renames in commit(). Anything else is appended to.
 class OutputFile {
  public:
   explicit OutputFile(const std::string& path) : path_(path) {
     namespace fs = std::filesystem;
-    std::error_code error;
-    const fs::file_status status = fs::status(path, error);
-    const bool is_descriptor =
-        path == "/dev/stderr" || path.rfind("/dev/fd/", 0) == 0 || path.rfind("/proc/", 0) == 0;
-    if (path == "/dev/stdout") {
-      file_.reset(stdout);
-    } else if (is_descriptor || (fs::exists(status) && !fs::is_regular_file(status))) {
-      file_.reset(std::fopen(path.c_str(), "ab"));
-    } else {
-      const fs::path resolved = fs::canonical(path, error);
-      target_ = error ? path : resolved.string();
+    if (const auto target = file_to_replace(path)) {
+      target_ = target->string();
       partial_ = concat(target_, ".", std::random_device()(), ".partial");
+      std::error_code error;
+      const fs::file_status status = fs::status(target_, error);
       file_.reset(std::fopen(partial_.c_str(), "wbx"));
       if (file_ && fs::exists(status)) fs::permissions(partial_, status.permissions(), error);
+    } else {
+      file_.reset(path == "/dev/stdout" ? stdout : std::fopen(path.c_str(), "ab"));
     }
     if (!file_) fail_to_write();
   }
@@ -94,7 +102,7 @@ class OutputFile {
   [[noreturn]] void fail_to_write() const { fail(path_, "cannot write it: ", last_system_error()); }
 
   std::string path_;
-  std::string target_;   // the path with its symbolic links resolved
+  std::string target_;
   std::string partial_;  // empty unless there is one to rename or remove
   File file_;
 };

@@ -69,11 +69,7 @@ class MarketEntries {
   }
 
   Real read_real(const char* what) {
-    const double value = scanner_.real(what, std::is_same_v<Real, float>);
-    const auto rounded = static_cast<Real>(value);
-    if (is_finite(value) && !is_finite(rounded))
-      scanner_.refuse("the ", what, " ", value, " is too large for a float");
-    return rounded;
+    return static_cast<Real>(scanner_.real(what, std::is_same_v<Real, float>));
   }
 
   Scalar read_value() {

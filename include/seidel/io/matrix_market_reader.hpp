@@ -27,12 +27,10 @@ class MatrixMarketFile {
   template <class Scalar = double, class Ordinal = int, class Offset = int, class Space>
   CsrMatrix<Scalar, Ordinal, Offset, typename Space::memory_space> sparse(const Space& space) const {
     detail::require_fit<Ordinal>(path_, detail::larger(num_rows(), num_cols()), "rows or columns", "Ordinal");
-    CsrMatrix<Scalar, Ordinal, Offset, typename Space::memory_space> A;
-    detail::naming_memory_errors(path_.c_str(), [&] {
-      A = detail::csr_from_triplets<Offset>(path_, space, num_rows(), num_cols(),
-                                            triplets<Scalar, Ordinal>());
+    return detail::naming_memory_errors(path_.c_str(), [&] {
+      return detail::csr_from_triplets<Offset>(path_, space, num_rows(), num_cols(),
+                                               triplets<Scalar, Ordinal>());
     });
-    return A;
   }
 
   /// The same matrix as a multivector.
@@ -61,9 +59,8 @@ class MatrixMarketFile {
  private:
   /// Something else of any size, /dev/zero too, is refused by its beginning.
   static std::string read_text(const std::string& path) {
-    std::string text;
-    detail::naming_memory_errors(path.c_str(), [&] {
-      text = detail::read_file(path, [&](std::string beginning) {
+    std::string text = detail::naming_memory_errors(path.c_str(), [&] {
+      return detail::read_file(path, [&](std::string beginning) {
         detail::narrow_if_utf16(beginning);
         detail::MarketHeader unused;
         detail::begin_reading(path, beginning, unused);

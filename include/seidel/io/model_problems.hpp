@@ -105,8 +105,7 @@ CsrMatrix<Scalar, Ordinal, Offset, typename Space::memory_space> model_problem(c
   if (name == "poisson") return detail::assemble<Matrix>(call, space, n, detail::PoissonRows{m});
   if (name == "mesh") return detail::assemble<Matrix>(call, space, n, detail::MeshRows{m});
   if (name == "circuit") {
-    decltype(detail::circuit_hubs(space, n)) hubs;
-    detail::naming_memory_errors(call.c_str(), [&] { hubs = detail::circuit_hubs(space, n); });
+    auto hubs = detail::naming_memory_errors(call.c_str(), [&] { return detail::circuit_hubs(space, n); });
     return detail::assemble<Matrix>(call, space, n, detail::CircuitRows<decltype(hubs)>{m, hubs});
   }
   return detail::assemble<Matrix>(call, space, n, detail::HpcgRows{m, block});

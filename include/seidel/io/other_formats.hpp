@@ -29,7 +29,8 @@ inline const char* recognize_other_format(std::string_view text) {
   if (has("ustar", 257) && text.substr(0, 257).find('\0') != std::string_view::npos)
     return "this is a tar archive; unpack it first";
   if (has("MATLAB ")) return "this is a MATLAB file; take the Matrix Market form of the matrix";
-  if (text.substr(0, 4).find('\0') != std::string_view::npos) return "this is a binary file, not text";
+  if (text.substr(0, 4).find('\0') != std::string_view::npos)
+    return "this is a binary file, or UTF-32, or UTF-16 with no byte order mark; save text as UTF-8";
   if (is_harwell_boeing(text))
     return "this is a Harwell-Boeing or Rutherford-Boeing file; convert it to Matrix Market";
   return nullptr;

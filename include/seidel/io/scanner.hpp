@@ -77,8 +77,8 @@ class Scanner {
     return value;
   }
 
-  /// Rounds as IEEE arithmetic does, to zero or an infinity if need be.
-  /// One that `is_single` is rounded straight to a float if it fits, since two roundings can differ from one.
+  /// A double is rounded as IEEE arithmetic does, to zero or an infinity if need be. One that `is_single`
+  /// must fit a float, and is rounded straight to one, since two roundings can differ from one.
   double real(const char* what, bool is_single) {
     const std::string_view text = required_word(what);
     std::string_view digits = without_plus(text);
@@ -94,11 +94,14 @@ class Scanner {
     if (!is_whole() || result.ec == std::errc::invalid_argument) {
       refuse("the ", what, " ", quoted(text), " is not a number", comma_advice(text));
     }
+    if (is_single) {
+      float single = 0;
+      if (std::from_chars(digits.data(), result.ptr, single).ec == std::errc()) return single;
+      if (!is_below_one(digits)) refuse("the ", what, " ", quoted(text), " is too large for a float");
+    }
     if (result.ec == std::errc::result_out_of_range && !is_below_one(digits)) {
       return digits[0] == '-' ? -HUGE_VAL : HUGE_VAL;
     }
-    float single = 0;
-    if (is_single && std::from_chars(digits.data(), result.ptr, single).ec == std::errc()) return single;
     return value;
   }
 

@@ -39,7 +39,10 @@ class Program {
     const detail::Region region(call);
     if (options.max_vectors < 4)
       detail::fail(call, "max_vectors is ", options.max_vectors, ", but one operation can need 4");
-    executor_ = std::make_unique<Executor>(call, space, detail::compile(flow_of(step), options.max_vectors));
+    detail::naming_memory_errors(call, [&] {
+      executor_ =
+          std::make_unique<Executor>(call, space, detail::compile(flow_of(step), options.max_vectors));
+    });
   }
 
   /// Gives a name its meaning, until it is bound again. A contiguous View of rank 1 or a matrix is shared,

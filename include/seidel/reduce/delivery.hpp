@@ -30,6 +30,16 @@ Columns<Result> result_columns(const char* call, const View& view, Index rows, I
   }
 }
 
+/// One column's result may be stored before the next column is read.
+template <class Result, class Terms>
+void require_apart(const char* call, const Columns<Result>& results, const Terms& terms) {
+  if (results.rows == 1 || !terms.reads(results)) return;
+  for (Index j = 0; j < results.rows; ++j) {  // entry by entry, the test is exact
+    if (terms.reads(Columns<Result>{&results(j), 1, 1, 0}))
+      fail(call, "the result and the vectors overlap in memory");
+  }
+}
+
 /// Results for the host: one value for a vector, and a std::vector for a multivector.
 template <class Space, class Result, int rank>
 class ToValues {

@@ -106,8 +106,10 @@ template <class Space, class Result, class Terms>
 void to_view(const Space& space, const char* call, const Result& result, const Terms& terms) {
   using Scalar = typename Terms::Scalar;
   static_assert(keeps_ieee_arithmetic<Scalar>, "Seidel's exact sums cannot be compiled with -ffast-math.");
-  const ToView<Space, Scalar, typename Result::memory_space> delivery(
-      space, result_columns<Scalar, decltype(terms.x)::rank - 1>(call, result, terms.x.columns.count));
+  const auto output =
+      result_columns<Scalar, decltype(terms.x)::rank - 1>(call, result, terms.x.columns.count);
+  require_apart(call, output, terms);
+  const ToView<Space, Scalar, typename Result::memory_space> delivery(space, output);
   add_exactly(space, call, terms, {nullptr, delivery.output()});
   collect(space, call, delivery);
 }

@@ -24,6 +24,7 @@ struct Summands {
   X x;
 
   Extents extents() const { return {x.columns.rows, x.columns.count * parts_of<Scalar>}; }
+  bool reads(const Columns<Scalar>& other) const { return overlap(other, x.columns); }
 
   KOKKOS_FUNCTION Factors operator()(Index i, Index j) const {
     if constexpr (is_complex<Scalar>) {
@@ -43,6 +44,9 @@ struct Products {
   Y y;
 
   Extents extents() const { return {x.columns.rows * parts_of<Scalar>, x.columns.count * parts_of<Scalar>}; }
+  bool reads(const Columns<Scalar>& other) const {
+    return overlap(other, x.columns) || overlap(other, y.columns);
+  }
 
   KOKKOS_FUNCTION Factors operator()(Index i, Index j) const {
     if constexpr (is_complex<Scalar>) {

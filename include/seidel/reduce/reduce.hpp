@@ -34,6 +34,7 @@ auto bind_step(const Space& space, const char* call, const Into<Step, View>& ste
   using Result = typename Step::result_type;
   const auto view = result_columns<Result, Step::terms_type::rank - 1>(
       call, step.result, step.reduction.terms.extents().columns);
+  require_apart(call, view, step.reduction.terms);
   return deliver(step.reduction, ToView<Space, Result, typename View::memory_space>(space, view));
 }
 

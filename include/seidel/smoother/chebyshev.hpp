@@ -56,8 +56,10 @@ class ChebyshevMethod : public UnorderedMethod<Split> {
       fail(call, "the largest eigenvalue of dinv A was estimated as ", largest,
            ", but Chebyshev needs positive ones; set max_eigenvalue, or use another method");
     }
-    if (!is_finite(2 * largest * boost_) || !is_finite(static_cast<real_t<Scalar>>(8 / largest))) {
-      fail(call, "the largest eigenvalue, ", largest, ", is too near the ends of the scalar's range");
+    const auto fits = [](double value) { return is_finite(static_cast<real_t<Scalar>>(value)); };
+    if (!fits(2 * largest * boost_) || !fits(8 / largest)) {
+      fail(call, "the largest eigenvalue, ", largest, ", times the boost, ", boost_,
+           ", is too near the ends of the scalar's range");
     }
     this->commit(call, space, A, fresh);
     largest_ = largest;

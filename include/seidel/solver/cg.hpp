@@ -49,14 +49,16 @@ SolveResult cg(const Space& space, const X& x, const Matrix& matrix, const B& b,
     if (options.show_program) options.show_program(cycle.program.listing(), cycle.program.graphviz());
     return detail::refine(call, system, x, b, options, std::ref(cycle));
   };
-  if constexpr (detail::may_have_triangles<Preconditioner>) {
-    const auto triangles = triangles_of(preconditioner, print);
-    const auto K = triangles ? detail::middle_factor(space, *triangles) : std::nullopt;
-    if (K) return solve(detail::EisenstatCycle(space, *triangles, *K));
-    if (preconditioner.num_rows() == A.num_rows && preconditioner.num_cols() == A.num_rows)
-      return solve(detail::CgCycle<decltype(system), true>(system));
-  }
-  return solve(detail::CgCycle<decltype(system), false>(system));
+  return detail::naming_memory_errors(call, [&] {
+    if constexpr (detail::may_have_triangles<Preconditioner>) {
+      const auto triangles = triangles_of(preconditioner, print);
+      const auto K = triangles ? detail::middle_factor(space, *triangles) : std::nullopt;
+      if (K) return solve(detail::EisenstatCycle(space, *triangles, *K));
+      if (preconditioner.num_rows() == A.num_rows && preconditioner.num_cols() == A.num_rows)
+        return solve(detail::CgCycle<decltype(system), true>(system));
+    }
+    return solve(detail::CgCycle<decltype(system), false>(system));
+  });
 }
 
 }  // namespace seidel

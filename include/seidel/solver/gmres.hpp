@@ -121,8 +121,9 @@ SolveResult gmres(const Space& space, const X& x, const Matrix& matrix, const B&
   // A cycle can use no more vectors than there are iterations or dimensions.
   const auto restart = std::min<detail::Index>(
       {options.restart > 0 ? options.restart : 50, options.max_iterations, A.num_rows});
-  return detail::refine(call, system, x, b, options,
-                        detail::GmresCycle<Space, decltype(system)>(system, restart));
+  using Cycle = detail::GmresCycle<Space, decltype(system)>;
+  return detail::naming_memory_errors(
+      call, [&] { return detail::refine(call, system, x, b, options, Cycle(system, restart)); });
 }
 
 }  // namespace seidel

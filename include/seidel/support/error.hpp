@@ -37,8 +37,8 @@ struct AllocationError : Error {
 
 /// Runs `work`, and says where it was if memory runs out.
 template <class Work>
-void naming_memory_errors(const char* where, const Work& work) try {
-  work();
+auto naming_memory_errors(const char* where, const Work& work) -> decltype(work()) try {
+  return work();
 } catch (const AllocationError& error) {
   fail(where, error.what());
 } catch (const std::bad_alloc&) {

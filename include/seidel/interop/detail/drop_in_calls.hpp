@@ -34,8 +34,7 @@ class DropInCalls {
                 bool /*is_graph_symmetric*/ = true) const {
     const Region region(call_);
     const Array<const Scalar, typename Entries::memory_space> no_values;
-    adopt(gs_.new_engine(call_, space_, pattern(bsr(rows, cols, block_size_, row_map, entries, no_values)),
-                         block_size_));
+    adopt(new_engine(pattern(bsr(rows, cols, block_size_, row_map, entries, no_values))));
     gs_.set_call_numeric(false);
   }
 
@@ -120,15 +119,15 @@ class DropInCalls {
     if (given && gs_.algorithm_ == KokkosSparse::GS_TWOSTAGE && gs_.is_compact_ && !gs_.has_inner_sweeps_) {
       fail(call_, "the compact form with triangular solves takes no inverse diagonal; use the other form");
     }
-    if (needs_new_engine()) {
-      auto engine = gs_.new_engine(call_, space_, A, block_size_);
-      engine->set_values(call_, space_, A, given);
-      adopt(std::move(engine));
-    } else {
-      gs_.engine_->set_values(call_, space_, A, given);
-    }
+    auto fresh = needs_new_engine() ? new_engine(A) : nullptr;
+    naming_memory_errors(call_, [&] { (fresh ? fresh : gs_.engine_)->set_values(call_, space_, A, given); });
+    if (fresh) adopt(std::move(fresh));
     gs_.given_inverses_ = std::move(given);
     gs_.has_values_ = true;
+  }
+
+  std::unique_ptr<Engine<Split>> new_engine(const Csr& A) const {
+    return naming_memory_errors(call_, [&] { return gs_.new_engine(call_, space_, A, block_size_); });
   }
 
   bool needs_new_engine() const { return !gs_.engine_ || gs_.is_stale_ || block_size_ != gs_.block_size_; }

@@ -11,10 +11,13 @@ namespace seidel::detail {
 inline void start_kokkos_for_petsc() {
   if (Kokkos::is_initialized()) return;
   static bool has_started = false;
+#if KOKKOS_VERSION >= 30700
+  has_started |= Kokkos::is_finalized();
+#endif
   if (std::exchange(has_started, true)) {
     fail("-pc_type seidel",
-         "Kokkos ended with an earlier PetscFinalize and cannot start again; initialize it yourself, around "
-         "all of them");
+         "Kokkos has ended, perhaps with an earlier PetscFinalize, and cannot start again; initialize it "
+         "yourself, around all uses of PETSc");
   }
   Kokkos::initialize();
   must(PetscRegisterFinalize([] { return without_throwing([] { Kokkos::finalize(); }); }));
