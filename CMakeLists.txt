@@ -5,6 +5,7 @@ option(SEIDEL_BUILD_PROGRAMS "Build seidel_solve, the examples and the perf test
 option(SEIDEL_BUILD_TESTS "Build the unit tests" ${PROJECT_IS_TOP_LEVEL})
 option(SEIDEL_BUILD_MPI "Build the programs and tests that need Trilinos, PETSc and MPI" OFF)
 option(SEIDEL_WARNINGS_AS_ERRORS "Fail on a warning in Seidel's own targets" OFF)
+option(SEIDEL_QUICK_BUILD "Optimize only the smoothers and the reduction benchmark fully; times then mean little" OFF)
 
 if(PROJECT_IS_TOP_LEVEL)
   set(CMAKE_CXX_EXTENSIONS OFF)

@@ -69,7 +69,7 @@ target_link_libraries(seidel_out_of_memory_tests PRIVATE seidel_test_common)
 target_compile_options(seidel_out_of_memory_tests PRIVATE $<$<CXX_COMPILER_ID:GNU>:-O0>)
 add_test(NAME OutOfMemory COMMAND seidel_out_of_memory_tests)
 
-# It needs 70 GB on the device, so it is built and run by hand.
+# It needs 70 GB on the device, so it is built and run only on request.
 add_executable(seidel_large_tests EXCLUDE_FROM_ALL smoother/large_indices_test.cpp)
 seidel_configure_target(seidel_large_tests)
 target_link_libraries(seidel_large_tests PRIVATE seidel_test_common)

@@ -34,8 +34,13 @@ install_packages() {
   done
   [ ${#missing[@]} -gt 0 ] || return 0
   say "Installing with apt-get: ${missing[*]}"
-  as_root apt-get update -qq || echo "Some package lists could not be updated; trying with the rest."
-  as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}"
+  mkdir -p "$cache"
+  {
+    flock 8 # Two scripts may run side by side.
+    as_root apt-get update -qq || echo "Some package lists could not be updated; trying with the rest."
+    as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}"
+    flock --unlock 8
+  } 8>"$cache/apt.lock"
 }
 
 # One compiler for each core, but no more than one for each 2 GiB of memory.
