@@ -58,14 +58,15 @@ class OutOfMemory : public testing::Test {
 
   void TearDown() override { Kokkos::Tools::Experimental::set_callbacks({}); }
 
-  /// Until the call has enough. Returns the number of failures.
+  /// Until the call has enough. Returns the number of failures. An empty name stands for that of an inner
+  /// call.
   static int fail_each_allocation(const std::string& name, const std::function<void()>& call,
                                   const std::function<void()>& after_failure) {
     for (int successes = 0; !HasFailure(); ++successes) {
       SCOPED_TRACE(testing::Message() << "after " << successes << " allocations");
       const std::set<const void*> before = live;
       successes_left = successes;
-      const auto refused = refuses(call, {name, "out of", "memory"});
+      const auto refused = refuses(call, {name + ": out of", "memory"});
       if (successes_left.exchange(-1) >= 0) return successes;
       EXPECT_TRUE(refused);
       EXPECT_EQ(live, before);
@@ -93,7 +94,7 @@ TEST_P(OutOfMemoryIn, LeaksNothingAndLeavesTheSmootherAsItWas) {
   auto smoother = method.build(A);
   const auto expect_usable = [&] { expect_method(random, method, smoother, A); };
   const auto set_up = [&] { seidel::AnySmoother<>(Space(), other_csr, method.parameters); };
-  EXPECT_GT(fail_each_allocation("AnySmoother: ", set_up, [] {}), 10);
+  EXPECT_GT(fail_each_allocation("", set_up, [] {}), 10);
 
   const Kokkos::View<double**, Space> x("x", A.num_cols, 3), b("b", A.num_rows(), 3);
   Kokkos::deep_copy(b, 1);
@@ -102,12 +103,12 @@ TEST_P(OutOfMemoryIn, LeaksNothingAndLeavesTheSmootherAsItWas) {
     expect_usable();
   };
   EXPECT_GE(fail_each_allocation(
-                "apply: ", [&] { smoother.apply(Space(), x, b); }, expect_x_untouched),
+                "apply", [&] { smoother.apply(Space(), x, b); }, expect_x_untouched),
             2);
 
-  EXPECT_GE(fail_each_allocation(
-                "update_values: ", [&] { smoother.update_values(Space(), other_csr); }, expect_usable),
-            1);
+  // Most methods allocate nothing here.
+  fail_each_allocation(
+      "update_values", [&] { smoother.update_values(Space(), other_csr); }, expect_usable);
   expect_method(random, method, smoother, other);
 }
 
@@ -117,11 +118,11 @@ TEST_F(OutOfMemory, InASolverIsAnErrorThatNamesIt) {
   const auto x = to_vector(Numbers(9)), b = to_vector(Numbers(9, 1));
   const auto start_over = [&] { Kokkos::deep_copy(x, 0); };
   EXPECT_GT(fail_each_allocation(
-                "seidel::", [&] { seidel::cg(Space(), x, csr, b, smoother); }, start_over),
+                "", [&] { seidel::cg(Space(), x, csr, b, smoother); }, start_over),
             3);
   start_over();
   EXPECT_GT(fail_each_allocation(
-                "seidel::gmres: ", [&] { seidel::gmres(Space(), x, csr, b, smoother); }, start_over),
+                "seidel::gmres", [&] { seidel::gmres(Space(), x, csr, b, smoother); }, start_over),
             3);
 }
 
