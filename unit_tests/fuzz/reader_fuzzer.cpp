@@ -13,9 +13,11 @@ template <class Scalar>
 void read_as(const seidel::MatrixMarketFile& file) {
   const auto A = file.sparse<Scalar>(Host());
   const auto dense = file.dense<Scalar>(Host());
-  [&]() noexcept {
+  try {
     seidel::detail::check_pattern("fuzzer", Host(), A);
-  }();  // NOLINT(bugprone-exception-escape)
+  } catch (const seidel::Error&) {
+    std::abort();
+  }
   for (int row = 0; row < A.num_rows; ++row) {
     for (int k = A.row_map(row); k < A.row_map(row + 1); ++k) {
       if (k > A.row_map(row) && A.entries(k) <= A.entries(k - 1)) std::abort();

@@ -61,10 +61,9 @@ TEST(MatrixMarket, ReadsUtf16OfEitherByteOrderAndAnyLength) {
 TEST(MatrixMarket, ReadsAFileThatEndsAtTheEdgeOfTheFirstRead) {
   for (const int bytes : {65535, 65536, 65537}) {
     const std::string data = "\n1 1 1\n1 1 75";
-    EXPECT_EQ(to_numbers(open(general + std::string(bytes - general.size() - data.size(), '%') + data)
-                             .sparse(Space())
-                             .values),
-              Numbers{75});
+    std::string text = general;
+    text.resize(bytes - data.size(), '%');
+    EXPECT_EQ(to_numbers(open(text + data).sparse(Space()).values), Numbers{75});
   }
 }
 

@@ -21,7 +21,7 @@ Values varied(Long n, int period) {
 Long count_differences(const Values& actual, const Values& expected) {
   Long count = 0;
   Kokkos::parallel_reduce(
-      Range(0, expected.size()),
+      Range(0, static_cast<Long>(expected.size())),
       KOKKOS_LAMBDA(Long i, Long & sum) {
         const double error = actual(i) - expected(i);
         sum += error < 1e-11 && error > -1e-11 ? 0 : 1;
