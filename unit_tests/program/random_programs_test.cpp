@@ -216,10 +216,10 @@ TEST(RandomPrograms, EqualItUnderEveryLaunchSetting) {
   for_each_variant("seidel::Program::kernel", [] { check_random_steps<double>(3, 72); });
 }
 
-/// More scalars than a GPU stages at once, and more rows than its teams take in one tile each.
-TEST(LongPrograms, AChainOfScalarsMayReachBackToItsStart) {
+/// More scalars than a team stages at once.
+void check_chain_of_scalars(int rows) {
   Random random(73);
-  const int rows = 600000, links = 300;
+  const int links = 300;
   const Numbers start = random_numbers(random, rows);
   seidel::program::Step step;
   const Expression x = step.vector("x", rows);
@@ -240,6 +240,13 @@ TEST(LongPrograms, AChainOfScalarsMayReachBackToItsStart) {
   Numbers scaled = start;
   for (Number& entry : scaled) entry *= expected / (squares / rows) + squares;
   EXPECT_TRUE(near(to_numbers(vector), scaled));
+}
+
+/// More rows than a GPU's teams take in one tile each.
+TEST(LongPrograms, AChainOfScalarsMayReachBackToItsStart) { check_chain_of_scalars(600000); }
+
+TEST(LongPrograms, AChainOfScalarsIsRightUnderEveryLaunchSetting) {
+  for_each_variant("seidel::Program::kernel", [] { check_chain_of_scalars(500); });
 }
 
 }  // namespace random_programs_test
