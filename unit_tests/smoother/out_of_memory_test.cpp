@@ -17,6 +17,7 @@ void count_allocation() {
 
 }  // namespace out_of_memory_test
 
+#ifndef __CUDA_ARCH__  // nvcc would compile these for the device too
 // Kokkos builds short strings in destructors, so only larger requests fail.
 void* operator new(std::size_t bytes) {
   if (bytes >= 1024) out_of_memory_test::count_allocation();
@@ -28,6 +29,7 @@ void* operator new(std::size_t bytes, const std::nothrow_t& /*tag*/) noexcept {
 }
 [[gnu::noinline]] void operator delete(void* memory) noexcept { std::free(memory); }
 [[gnu::noinline]] void operator delete(void* memory, std::size_t /*bytes*/) noexcept { std::free(memory); }
+#endif
 
 namespace out_of_memory_test {
 
