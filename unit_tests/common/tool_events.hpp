@@ -33,7 +33,8 @@ class ToolEvents {
                                          const void* /*data*/,
                                          std::uint64_t /*size*/) { allocations.emplace_back(label); });
     tools::set_begin_fence_callback([](const char* label, std::uint32_t /*device*/, std::uint64_t* /*id*/) {
-      fences.emplace_back(label);
+      // A debug build of Kokkos fences after each GPU launch.
+      if (std::string(label).find("Debug Only") == std::string::npos) fences.emplace_back(label);
     });
   }
 

@@ -14,6 +14,9 @@ struct TermsOfColumn {
   KOKKOS_FUNCTION auto operator()(Index i) const { return terms(i, j); }
 };
 
+template <class Value, class Transform, int rank>
+inline constexpr bool is_cheap<TermsOfColumn<UsersTerms<Value, Transform, rank>>> = false;
+
 template <class Reducer, class Result>
 struct StoreResult {
   Reducer reducer;

@@ -49,6 +49,10 @@ struct StoreEach {
                              bool /*has_crossing*/) const {}
 };
 
+/// Whether reading a term again costs less than a branch that would spare it.
+template <class Term>
+inline constexpr bool is_cheap = true;
+
 template <class Space, class Offsets, class Reducer, class Term, class Sink>
 struct ReduceShares {
   using Value = typename Reducer::value_type;
@@ -178,9 +182,12 @@ struct ReduceShares {
     constexpr int depth = sizeof(Staged) <= 8 ? 8 : 4;
     const int step = team.team_size();
     for (int i = team.team_rank(); i < count; i += depth * step) {
-      Staged terms[depth];
+      Staged terms[depth] = {};
       SEIDEL_UNROLL(depth)
-      for (int j = 0; j < depth; ++j) terms[j] = term(base + (i + j * step < count ? i + j * step : i));
+      for (int j = 0; j < depth; ++j) {
+        const bool is_wanted = i + j * step < count;
+        if (is_wanted || is_cheap<Term>) terms[j] = term(base + (is_wanted ? i + j * step : i));
+      }
       SEIDEL_UNROLL(depth)
       for (int j = 0; j < depth; ++j) {
         if (i + j * step < count) stage[i + j * step] = terms[j];

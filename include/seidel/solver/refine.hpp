@@ -28,15 +28,16 @@ Fingerprint check_solve_call(const char* call, const Space& space, const X& x, c
     fail(call, "tolerance (", options.tolerance, "), max_iterations (", options.max_iterations,
          ") and restart (", options.restart, ") must be finite and not negative");
   }
-  check_pattern(call, space, A);
-  const Fingerprint print = fingerprint(space, A);
-  if (print.non_finite > 0) refuse_non_finite(call, space, A);
-  if (const Index row = first_non_finite(space, b); row < A.num_rows)
-    fail(call, "b is not finite in row ", row);
-  if (const Index row = first_non_finite(space, x); row < A.num_rows) {
-    fail(call, "the initial x is not finite in row ", row);
-  }
-  return print;
+  return naming_memory_errors(call, [&] {
+    check_pattern(call, space, A);
+    const Fingerprint print = fingerprint(space, A);
+    if (print.non_finite > 0) refuse_non_finite(call, space, A);
+    if (const Index row = first_non_finite(space, b); row < A.num_rows)
+      fail(call, "b is not finite in row ", row);
+    if (const Index row = first_non_finite(space, x); row < A.num_rows)
+      fail(call, "the initial x is not finite in row ", row);
+    return print;
+  });
 }
 
 /// `run_cycle(e, r, cycle)` sets e, and may overwrite r. x only ever changes for the better.
