@@ -85,9 +85,9 @@ inline seidel::CsrMatrix<> tridiagonal(int rows) {
 inline seidel::CsrMatrix<> arrow(int rows) {
   RowWriter writer;
   for (int row = 0; row < rows; ++row) {
-    for (int j = 1; row == 0 && j < rows; ++j) writer.add(j, -1);
     if (row > 0) writer.add(0, -1);
     writer.add(row, row == 0 ? rows : 2);
+    for (int j = 1; row == 0 && j < rows; ++j) writer.add(j, -1);
     writer.end_row();
   }
   return writer.matrix();
