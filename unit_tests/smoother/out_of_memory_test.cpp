@@ -68,7 +68,7 @@ class OutOfMemory : public testing::Test {
       SCOPED_TRACE(testing::Message() << "after " << successes << " allocations");
       const std::set<const void*> before = live;
       successes_left = successes;
-      const auto refused = refuses(call, {name + ": out of", "memory"});
+      const auto refused = refuses(call, {"seidel::", name + ": out of", "memory"});
       if (successes_left.exchange(-1) >= 0) return successes;
       EXPECT_TRUE(refused);
       EXPECT_EQ(live, before);
