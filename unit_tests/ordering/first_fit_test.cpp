@@ -97,6 +97,30 @@ TEST_F(DeviceFirstFit, TakesRunsOfRowsThatSpanTheLinesOfAGrid) {
     EXPECT_TRUE(colors(to_matrix(seidel::model_problem(Space(), name))) || on_host) << name;
 }
 
+/// The rows of the longest run that need not wait for the row before them, as bits.
+unsigned heads_of_first_run(const Matrix& A, std::int64_t longest_but_hubs) {
+  const auto csr = to_csr(A);
+  using Kernel = seidel::detail::WaitForColors<Space, std::remove_const_t<decltype(csr)>>;
+  const Kernel kernel{csr, {csr.row_map, longest_but_hubs}, Kernel::longest_run, {}, nullptr, 0};
+  const Kokkos::View<unsigned*, Space::memory_space> heads("heads", 1);
+  Kokkos::parallel_for(
+      Kokkos::RangePolicy<Space>(0, 1), KOKKOS_LAMBDA(int /*i*/) { heads(0) = kernel.run_from(0).heads; });
+  return download(heads)[0];
+}
+
+TEST_F(DeviceFirstFit, SeesALineBeginAlthoughEveryRowListsAHubAndAGhost) {
+  const int hub = 40, ghost = 41;
+  Matrix A = tridiagonal(hub + 1, -1, 2, -1);
+  ++A.num_cols;
+  A.rows[hub].clear();
+  for (int i = 0; i < hub; ++i) {
+    A.rows[i] = {{i, 2}, {hub, -1}, {ghost, -1}};
+    if (i % 10 != 0) A.rows[i].insert(A.rows[i].begin(), {i - 1, -1});
+    A.rows[hub].emplace_back(i, -1);
+  }
+  EXPECT_EQ(heads_of_first_run(A, 8), 1U | 1U << 10 | 1U << 20 | 1U << 30);
+}
+
 TEST_F(DeviceFirstFit, GivesUpOnTooManyColorsAndOnAnEntryThatOnlyTheEarlierRowStores) {
   EXPECT_TRUE(colors(clique(64)) || seidel::detail::is_host_space<Space>);
   EXPECT_FALSE(colors(clique(65)));

@@ -37,6 +37,7 @@ template <class Space, class Csr>
 struct WaitForColors {
   static constexpr SmallColor unknown = 255;
   static constexpr int depth = 8;
+  static constexpr int longest_run = 31;  // Run shifts by as many bits
 
   Csr A;
   IsHub<Csr> is_hub;
@@ -68,12 +69,14 @@ struct WaitForColors {
     }
   };
 
-  /// Whether the two share a column. It may miss one in unsorted rows, which only costs time.
+  /// Whether the two share a column, other than a hub or a ghost, which rows far apart share too. It may miss
+  /// one in unsorted rows, which only costs time.
   KOKKOS_FUNCTION bool meets_row_before(Index row) const {
     auto before = A.row_map(row - 1), own = A.row_map(row);
     const auto before_end = own, own_end = A.row_map(row + 1);
     while (before < before_end && own < own_end) {
-      if (A.entries(before) == A.entries(own)) return true;
+      const auto column = static_cast<Index>(A.entries(own));
+      if (A.entries(before) == A.entries(own) && column < A.num_rows && !is_hub(column)) return true;
       A.entries(before) < A.entries(own) ? ++before : ++own;
     }
     return false;
@@ -203,8 +206,11 @@ std::optional<Array<SmallColor, Memory>> try_first_fit_on_device(const Space& sp
   const Index patience = 2000 + length(A.entries) / 500;
   // Teams of one warp, so that none holds another back, and few enough to leave the front its bandwidth.
   const auto threads = larger<Index>(space.concurrency() / 4, 2);
-  // Runs of short rows widen the window of rows in flight, and with it the front.
-  const Index run = length(A.entries) > 32 * A.num_rows ? 1 : std::clamp<Index>(A.num_rows / threads, 1, 8);
+  // Runs of short rows widen the window of rows in flight, and with it the front. More than 8 rows pay only
+  // where the window is a small part of the matrix.
+  const Index share = A.num_rows / threads;
+  const Index longest = std::clamp<Index>(share / 4, 8, Index{Kernel::longest_run});
+  const Index run = length(A.entries) > 32 * A.num_rows ? 1 : std::clamp<Index>(share, 1, longest);
   launch::Request request;
   request.tuned_team_size = is_host_space<Space> ? 1 : 32;
   request.league_size = divide_up(smaller<Index>(A.num_rows, threads), request.tuned_team_size);
