@@ -36,6 +36,7 @@ TEST(Chebyshev, IsNotMisledByIdentityRowsForABoundary) {
   Matrix A = tridiagonal(40, -1e6, 2e6, -1e6);
   A.rows[0] = {{0, 1}};
   A.rows[39] = {{39, 1}};
+  A.rows[20].emplace_back(A.num_cols++, 1e9);
   EXPECT_NEAR(seidel::Chebyshev(Space(), to_csr(A)).max_eigenvalue(), 1 + std::cos(pi / 39), 0.01);
 }
 

@@ -113,7 +113,7 @@ Numbers boosted_inverses(const Matrix& A, int first_column,
 
 TEST(Diagonal, TheL1KindsAddDuplicatesUpAndKeepTheSign) {
   Random random(39);
-  const Matrix A = random_matrix(random, {30, 30, 14, {400}, true});
+  const Matrix A = random_matrix(random, {30, 30, 14, {400, 4000}, true});
   const auto whole = [](double /*size*/, double sum) { return sum; };
   const std::pair<std::string, Numbers> kinds[] = {
       {"diagonal=l1", boosted_inverses(A, 0, whole)},

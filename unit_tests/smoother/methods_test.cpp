@@ -184,8 +184,10 @@ TEST_P(Methods, InSinglePrecisionSweepTheRoundedMatrix) {
 
   A.rows[6] = {{6, 1e50}, {20, 1e-50}};
   for (const double size : {1e39, 1e-39}) {
-    A.rows[7] = {{7, size}, {20, size}};
-    EXPECT_TRUE(refuses([&] { method.build(A, "precision=single"); }, {"row 7", "range of a float"}));
+    for (const int column : {2, 20, 302}) {
+      A.rows[7] = {{7, size}, {column, size}};
+      EXPECT_TRUE(refuses([&] { method.build(A, "precision=single"); }, {"row 7", "range of a float"}));
+    }
   }
 }
 

@@ -104,7 +104,8 @@ struct LongRowLayout {
       const auto [spans, first, slots] = list_rows(space, A, position, device_spans);
       columns.reserve(first.back());
       sources.reserve(first.back());
-      for (Index i = 0; i < length(spans); ++i) rows.push_back(locate_diagonal(spans(i), &slots(first[i])));
+      for (Index i = 0; i < length(spans); ++i)
+        rows.push_back(locate_diagonal(spans(i), &slots(first[i]), format.block_of(spans(i).position)));
       for (const Side side : {lower, upper}) {
         for (Index i = 0; i < length(spans); ++i) {
           add_triangle(spans(i), &slots(first[i]), format.block_of(spans(i).position), side, rows[i]);
@@ -115,10 +116,11 @@ struct LongRowLayout {
   }
 
  private:
-  static LongRow locate_diagonal(const LongRowSpan& span, const Ordinal* slots) {
+  static LongRow locate_diagonal(const LongRowSpan& span, const Ordinal* slots, DiagonalBlock block) {
     LongRow long_row{span.position, span.end, span.begin, {}, {}};
     for (Index k = span.begin; k < span.end; ++k) {
-      if (static_cast<Index>(slots[k - span.begin]) != span.position) continue;
+      const auto slot = static_cast<Index>(slots[k - span.begin]);
+      if (slot < block.begin || slot >= block.end) continue;
       long_row.diagonal_begin = smaller(long_row.diagonal_begin, k);
       long_row.diagonal_end = k + 1;
     }

@@ -14,7 +14,7 @@ namespace seidel::detail {
 
 struct LongRow {
   Index position;
-  Index diagonal_begin, diagonal_end;  // a range of the input's entries that holds all on the diagonal
+  Index diagonal_begin, diagonal_end;  // a range of the input's entries that holds all in its diagonal block
   Index pieces_begin[2], pieces_end[2];
 };
 
@@ -57,14 +57,13 @@ void fill_long_rows(const Space& space, const Long& long_rows, const Values& inp
       });
 }
 
-template <class Space, class Long, class X>
-struct MultiplyPieces {
-  using Value = typename X::value_type;
+template <class Space, class Term, class X>
+struct SumPieces {
+  using Value = decltype(std::declval<Term>()(0));
   static constexpr std::size_t scratch_size = fold_bytes<Space, Value>;
 
-  decltype(Long::piece_begin) piece_begin;
-  decltype(Long::columns) columns;
-  decltype(Long::values) values;
+  Array<Index, typename X::memory_space> piece_begin;
+  Term term;
   X x;
   Index first_piece;
   Index first_slot;
@@ -72,20 +71,34 @@ struct MultiplyPieces {
   template <class Crew>
   KOKKOS_FUNCTION void operator()(const Crew& crew, Index rank) const {
     const Index piece = first_piece + rank;
-    const auto term = [&](Index k) { return values(k) * x(columns(k)); };
-    const Value product = crew.fold(Sum<Value>{}, term, piece_begin(piece), piece_begin(piece + 1));
-    if (crew.leads()) x(first_slot + piece) = product;
+    const Value sum = crew.fold(Sum<Value>{}, term, piece_begin(piece), piece_begin(piece + 1));
+    if (crew.leads()) x(first_slot + piece) = sum;
   }
+};
+
+/// Leaves each piece's sum of term(k), over its entries k, in the piece's slot of x.
+template <class Space, class Long, class Term, class X>
+void sum_pieces(const Space& space, const std::string& label, const Long& long_rows,
+                Kokkos::pair<Index, Index> pieces, const Term& term, const X& x) {
+  if (pieces.first == pieces.second) return;
+  launch_crews(space, label, pieces.second - pieces.first, 0,
+               SumPieces<Space, Term, X>{long_rows.piece_begin, term, x, pieces.first, long_rows.first_slot});
+}
+
+template <class Long, class X>
+struct LongEntryTimesX {
+  decltype(Long::columns) columns;
+  decltype(Long::values) values;
+  X x;
+  KOKKOS_FUNCTION typename X::value_type operator()(Index k) const { return values(k) * x(columns(k)); }
 };
 
 template <class Space, class Long, class X>
 void multiply_pieces(const Space& space, const Long& long_rows, Kokkos::pair<Index, Index> pieces,
                      const X& x) {
   static const std::string label = "seidel::LongRows::multiply";
-  if (pieces.first == pieces.second) return;
-  launch_crews(space, label, pieces.second - pieces.first, 0,
-               MultiplyPieces<Space, Long, X>{long_rows.piece_begin, long_rows.columns, long_rows.values, x,
-                                              pieces.first, long_rows.first_slot});
+  sum_pieces(space, label, long_rows, pieces,
+             LongEntryTimesX<Long, X>{long_rows.columns, long_rows.values, x}, x);
 }
 
 }  // namespace seidel::detail

@@ -93,16 +93,19 @@ struct SplitReader {
     }
   }
 
+  /// A range of the input's entries that holds all that the row at position p has in its diagonal block.
+  KOKKOS_FUNCTION Kokkos::pair<Index, Index> around_diagonal(Index p) const {
+    const auto row = static_cast<Index>(split.order(p));
+    if (!is_long(row)) return {begin(row), begin(row + 1)};
+    const LongRow& long_row = split.long_rows.at(p);
+    return {long_row.diagonal_begin, long_row.diagonal_end};
+  }
+
   KOKKOS_FUNCTION Scalar diagonal(Index p) const {
     const auto row = static_cast<Index>(split.order(p));
-    Index k = begin(row);
-    Index end = begin(row + 1);
-    if (is_long(row)) {
-      k = split.long_rows.at(p).diagonal_begin;
-      end = split.long_rows.at(p).diagonal_end;
-    }
+    const auto range = around_diagonal(p);
     Scalar sum = 0;
-    for (; k < end; k += depth) {
+    for (Index k = range.first, end = range.second; k < end; k += depth) {
       bool is_diagonal[depth];
       SEIDEL_UNROLL(depth)
       for (int j = 0; j < depth; ++j)

@@ -65,32 +65,43 @@ template <class Space, class Matrix>
        " (counting from 0) holds ", read_element(space, A.values, k), "; every value must be finite");
 }
 
-/// Whether rounding the values off a row's diagonal to float would overflow, or lose more of the row than
-/// the precision does.
+/// Only the values off the diagonal are rounded to float.
 template <class Matrix>
-struct OutsideSingleRange {
-  using Real = real_t<typename Matrix::scalar_type>;
-
+struct OverflowsSingle {
   Matrix A;
-  Real least = std::numeric_limits<float>::min();
-  Real most = std::numeric_limits<float>::max();
+  real_t<typename Matrix::scalar_type> most = std::numeric_limits<float>::max();
+
+  KOKKOS_FUNCTION bool operator()(Index k) const {
+    if (magnitude(A.values(k)) <= most) return false;
+    const auto column = static_cast<Index>(A.entries(k));
+    return column >= A.num_rows || k < static_cast<Index>(A.row_map(column)) ||
+           k >= static_cast<Index>(A.row_map(column + 1));
+  }
+};
+
+/// Whether rounding would lose more of a row than the precision does.
+template <class Matrix>
+struct UnderflowsSingle {
+  Matrix A;
+  real_t<typename Matrix::scalar_type> least = std::numeric_limits<float>::min();
 
   KOKKOS_FUNCTION bool operator()(Index row) const {
-    Real largest = 0;
-    Real largest_rounded = 0;
+    bool loses = false;
     for (auto k = A.row_map(row); k < A.row_map(row + 1); ++k) {
-      largest = larger(largest, magnitude(A.values(k)));
-      if (static_cast<Index>(A.entries(k)) != row)
-        largest_rounded = larger(largest_rounded, magnitude(A.values(k)));
+      if (magnitude(A.values(k)) >= least) return false;
+      if (magnitude(A.values(k)) > 0 && static_cast<Index>(A.entries(k)) != row) loses = true;
     }
-    return largest_rounded > most || (largest_rounded > 0 && largest < least);
+    return loses;
   }
 };
 
 template <class Space, class Matrix>
 void check_single_range(const char* call, const Space& space, const Matrix& A) {
-  const Index row =
-      find_first(space, "seidel::validate::single_range", A.num_rows, OutsideSingleRange<Matrix>{A});
+  const Index k =
+      find_first(space, "seidel::validate::overflow", length(A.values), OverflowsSingle<Matrix>{A});
+  const Index row = k < length(A.values) ? row_of_entry(space, A, k)
+                                         : find_first(space, "seidel::validate::underflow", A.num_rows,
+                                                      UnderflowsSingle<Matrix>{A});
   if (row < A.num_rows) {
     fail(call, "the values of row ", row,
          " (counting from 0) lie outside the range of a float; scale the matrix, or keep the full precision");

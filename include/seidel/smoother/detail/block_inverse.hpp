@@ -43,7 +43,8 @@ struct ExtractBlocks {
     const Index size = blocks.size;
     Scalar* const values = &blocks.values(blocks.row_begin(p));
     for (Index j = 0; j < size; ++j) values[j * size] = 0;
-    for (Index k = reader.begin(row); k < reader.begin(row + 1); ++k) {
+    const auto range = reader.around_diagonal(p);
+    for (Index k = range.first; k < range.second; ++k) {
       const Index j = static_cast<Index>(reader.A.entries(k)) - (row - row % size);
       if (j >= 0 && j < size) values[j * size] += reader.A.values(k);
     }

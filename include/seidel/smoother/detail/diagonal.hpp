@@ -32,19 +32,16 @@ struct DiagonalPolicy {
   Array<Duplicate, Memory> duplicates;  // only for the l1 kinds
 
   /// What the l1 kinds add to the diagonal's magnitude.
-  template <class Matrix>
-  KOKKOS_FUNCTION Real boost(const Matrix& A, Index row, Real size) const {
-    if (kind == DiagonalKind::plain) return 0;
-    const Real sum = l1_sum(A, duplicates, row, kind == DiagonalKind::l1 ? 0 : A.num_rows);
-    if (kind != DiagonalKind::l1_truncated) return sum;
-    return size < eta * (sum / 2) ? sum / 2 : 0;
+  KOKKOS_FUNCTION Real boost(Real size, Real l1_sum) const {
+    if (kind != DiagonalKind::l1_truncated) return l1_sum;
+    return size < eta * (l1_sum / 2) ? l1_sum / 2 : 0;
   }
 
   /// 0 if there is no finite inverse.
-  template <class Matrix, class Scalar>
-  KOKKOS_FUNCTION Scalar invert(const Matrix& A, Index row, const Scalar& diagonal) const {
+  template <class Scalar>
+  KOKKOS_FUNCTION Scalar invert(const Scalar& diagonal, Real l1_sum) const {
     const Real size = magnitude(diagonal);
-    const Real wanted = larger(size + boost(A, row, size), floor);
+    const Real wanted = larger(size + boost(size, l1_sum), floor);
     if (wanted == 0) return Scalar(0);
     const Scalar sign = size == 0 ? Scalar(1) : divided(diagonal, size);
     const Scalar inverse = wanted == size ? reciprocal(diagonal) : conjugate(sign) * (1 / wanted);
@@ -83,6 +80,7 @@ struct ExtractDiagonal {
 
   SplitReader<Split> reader;
   DiagonalPolicy<real_t<Scalar>, Memory> policy;
+  L1Sums<Split> l1_sums;
   Array<const Scalar, Memory> given_inverses;  // empty for none
   Diagonal<Scalar, Memory> diagonal;
   Index swept;
@@ -90,8 +88,8 @@ struct ExtractDiagonal {
   KOKKOS_FUNCTION int operator()(Index p) const {
     const auto row = static_cast<Index>(reader.split.order(p));
     const Scalar value = reader.diagonal(p);
-    const Scalar inverse =
-        length(given_inverses) > 0 ? given_inverses(row) : policy.invert(reader.A, row, value);
+    const real_t<Scalar> l1_sum = policy.kind == DiagonalKind::plain ? 0 : l1_sums.at(reader, p);
+    const Scalar inverse = length(given_inverses) > 0 ? given_inverses(row) : policy.invert(value, l1_sum);
     diagonal.values(p) = value;
     diagonal.inverses(p) = inverse;
     return p < swept && inverse == Scalar(0) ? 1 : 0;
@@ -111,7 +109,7 @@ void refuse_zero_diagonals(const char* call, const Space& space, const Inverses&
        " rows are like that. Reorder the matrix, or set the zero-diagonal option to skip them");
 }
 
-/// Fills `spare`, so that a failure loses nothing.
+/// Fills `spare`, so that a failure loses nothing. Its arrays must have all of the split matrix's slots.
 template <class Space, class Split, class Scalar, class Memory>
 Diagonal<Scalar, Memory> extract_diagonal(const char* call, const Space& space, const Split& split,
                                           const typename Split::Csr& A, Index swept,
@@ -130,10 +128,13 @@ Diagonal<Scalar, Memory> extract_diagonal(const char* call, const Space& space, 
     }
   }
   spare.are_reciprocal = !given && policy.kind == DiagonalKind::plain && policy.floor == 0;
-  const auto skipped = static_cast<Index>(
-      sum_integers(space, "seidel::Diagonal::extract", A.num_rows,
-                   ExtractDiagonal<Split>{
-                       {split, A}, policy, given.value_or(Array<const Scalar, Memory>()), spare, swept}));
+  const L1Sums<Split> l1_sums{{A, policy.duplicates, policy.kind == DiagonalKind::l1 ? 0 : A.num_rows},
+                              spare.values};
+  if (policy.kind != DiagonalKind::plain) l1_sums.prepare(space, split);
+  const auto skipped = static_cast<Index>(sum_integers(
+      space, "seidel::Diagonal::extract", A.num_rows,
+      ExtractDiagonal<Split>{
+          {split, A}, policy, l1_sums, given.value_or(Array<const Scalar, Memory>()), spare, swept}));
   if (skipped > 0 && !given && policy.on_zero == ZeroDiagonal::error) {
     refuse_zero_diagonals(call, space, spare.inverses, split.position, swept, skipped);
   }

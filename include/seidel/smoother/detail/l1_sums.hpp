@@ -2,6 +2,7 @@
 #pragma once
 
 #include <seidel/sparse/host_pattern.hpp>
+#include <seidel/sparse/split_matrix.hpp>
 #include <vector>
 
 namespace seidel::detail {
@@ -29,21 +30,58 @@ std::vector<Duplicate> find_duplicates(const Pattern& A, Index num_cols) {
   return duplicates;
 }
 
-/// The sum of |a_ij| over j from `first_column` on, without the diagonal.
-template <class Matrix, class Duplicates>
-KOKKOS_FUNCTION auto l1_sum(const Matrix& A, const Duplicates& duplicates, Index row, Index first_column) {
-  real_t<typename Matrix::scalar_type> sum = 0;
-  for (auto k = static_cast<Index>(A.row_map(row)); k < static_cast<Index>(A.row_map(row + 1)); ++k) {
-    const auto column = static_cast<Index>(A.entries(k));
-    if (column == row || column < first_column) continue;
+/// |a_ij| for entry k of A, or 0 if it does not count.
+template <class Matrix>
+struct L1Term {
+  Matrix A;
+  Array<Duplicate, typename Matrix::memory_space> duplicates;
+  Index first_column;
+
+  KOKKOS_FUNCTION real_t<typename Matrix::scalar_type> operator()(Index k) const {
+    if (static_cast<Index>(A.entries(k)) < first_column) return 0;
     typename Matrix::scalar_type value = A.values(k);
     if (length(duplicates) > 0) {
-      if (!duplicates(k).is_first) continue;
+      if (!duplicates(k).is_first) return 0;
       for (Index same = duplicates(k).next; same != 0; same = duplicates(same).next) value += A.values(same);
     }
-    sum += magnitude(value);
+    return magnitude(value);
   }
-  return sum;
-}
+};
+
+/// Each row's sum of the terms off its diagonal.
+template <class Split>
+struct L1Sums {
+  using Real = real_t<typename Split::scalar_type>;
+  using Memory = typename Split::memory_space;
+
+  L1Term<typename Split::Csr> term;
+  Array<typename Split::scalar_type, Memory> slots;  // a work vector, with the sums of the long rows' pieces
+
+  struct LongEntry {
+    L1Term<typename Split::Csr> term;
+    Array<typename Split::offset_type, Memory> sources;
+    KOKKOS_FUNCTION Real operator()(Index k) const { return term(static_cast<Index>(sources(k))); }
+  };
+
+  void prepare(const typename Split::execution_space& space, const Split& split) const {
+    const auto& long_rows = split.long_rows;
+    sum_pieces(space, "seidel::Diagonal::l1", long_rows, {0, long_rows.pieces()},
+               LongEntry{term, long_rows.sources}, slots);
+  }
+
+  KOKKOS_FUNCTION Real at(const SplitReader<Split>& reader, Index p) const {
+    const auto row = static_cast<Index>(reader.split.order(p));
+    Real sum = 0;
+    if (reader.is_long(row)) {
+      reader.for_each_entry(p,
+                            [&](Side /*side*/, Index slot, Index /*k*/) { sum += real_part(slots(slot)); });
+      return sum;
+    }
+    for (Index k = reader.begin(row); k < reader.begin(row + 1); ++k) {
+      if (static_cast<Index>(reader.A.entries(k)) != row) sum += term(k);
+    }
+    return sum;
+  }
+};
 
 }  // namespace seidel::detail

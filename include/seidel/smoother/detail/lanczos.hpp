@@ -33,17 +33,22 @@ struct Tridiagonal {
   }
 };
 
+template <class Matrix>
+struct MagnitudeUnlessGhost {
+  Matrix A;
+  KOKKOS_FUNCTION real_t<typename Matrix::scalar_type> operator()(Index k) const {
+    return static_cast<Index>(A.entries(k)) < A.num_rows ? magnitude(A.values(k)) : 0;
+  }
+};
+
 /// The largest row sum of |dinv A| without its ghosts, which no eigenvalue exceeds.
 template <class Space, class Matrix, class Inverses, class Vector>
 double gershgorin_bound(const Space& space, const Matrix& A, const Inverses& inverses, const Vector& sums) {
-  for_each(
-      space, "seidel::Lanczos::bound", A.num_rows, KOKKOS_LAMBDA(Index row) {
-        real_t<typename Matrix::scalar_type> sum = 0;
-        for (auto k = A.row_map(row); k < A.row_map(row + 1); ++k) {
-          if (static_cast<Index>(A.entries(k)) < A.num_rows) sum += magnitude(inverses(row) * A.values(k));
-        }
-        sums(row) = sum;
-      });
+  using Real = real_t<typename Matrix::scalar_type>;
+  store_segments(
+      space, "seidel::Lanczos::bound", A.row_map, length(A.entries), Sum<Real>{},
+      MagnitudeUnlessGhost<Matrix>{A},
+      KOKKOS_LAMBDA(Index row, Real sum) { sums(row) = magnitude(inverses(row)) * sum; });
   return seidel::norm_inf(space, sums);
 }
 

@@ -37,8 +37,9 @@ struct PointMethod : Method<Split> {
   /// It lies in the first two vectors of the workspace, until it is committed.
   Diagonal<Scalar, Memory> new_diagonal(const char* call, const Space& space, const Csr& A,
                                         const Inverses& given, const NarrowWork& work) const {
+    const Index slots = this->split.slots();
     return extract_diagonal(call, space, this->split, A, length(this->order), policy, given,
-                            {as_scalars(work[0], A.num_rows), as_scalars(work[1], A.num_rows)});
+                            {as_scalars(work[0], slots), as_scalars(work[1], slots)});
   }
 
   void commit(const char* call, const Space& space, const Csr& A, const Diagonal<Scalar, Memory>& fresh) {
