@@ -1,6 +1,5 @@
 // How each method's setup, sweep and memory grow with the matrix. docs/performance.md has the method.
 #include <CLI/CLI.hpp>
-#include <array>
 #include <cstdio>
 #include <seidel/reduce/vectors.hpp>
 #include <seidel/sparse/residual_norm.hpp>
@@ -11,25 +10,63 @@
 
 namespace {
 
-/// Setup, a sweep from zero, and the peak of the Views, each for one entry of the matrix.
-using Costs = std::array<double, 3>;
+/// A method on one matrix.
+class Trial {
+ public:
+  Trial(const seidel::CsrMatrix<>& A, const std::string& method)
+      : A_(A),
+        keys_("method=" + method + (method == "block" ? " block_size=2" : "")),
+        b_(random_vector(A.num_rows, 1)),
+        x_("x", A.num_rows) {}
 
-Costs costs_of(const seidel::CsrMatrix<>& A, const std::string& method) {
-  const std::string keys = "method=" + method + (method == "block" ? " block_size=2" : "");
-  const Vector b = random_vector(A.num_rows, 1), x("x", A.num_rows), residual("residual", A.num_rows);
-  seidel::AnySmoother<> smoother;
-  double bytes = 0;
-  const double setup = median_of_three([&] { smoother = {}; },
-                                       [&] { bytes = peak_bytes([&] {
-                                               smoother = {Space(), A, keys};
-                                             }); });
-  const double sweep = median_milliseconds([&] { smoother.precondition(Space(), x, b); });
-  smoother.precondition_with_residual(Space(), x, b, residual);
-  const double error = seidel::norm2(Space(), residual) - seidel::residual_norm(Space(), A, x, b);
-  if (!(std::abs(error) < 1e-8 * seidel::norm2(Space(), b)))
-    throw seidel::Error(method + " gave the wrong residual");
-  const auto entries = static_cast<double>(A.values.size());
-  return {setup / entries, sweep / entries, bytes / entries};
+  void set_up() {
+    smoother_ = {};
+    setups_.push_back(milliseconds([&] { bytes_ = peak_bytes([&] { smoother_ = {Space(), A_, keys_}; }); }));
+  }
+
+  void sweep() {
+    smoother_.precondition(Space(), x_, b_);
+    Space().fence();
+  }
+
+  void check() {
+    const Vector residual("residual", A_.num_rows);
+    smoother_.precondition_with_residual(Space(), x_, b_, residual);
+    const double error = seidel::norm2(Space(), residual) - seidel::residual_norm(Space(), A_, x_, b_);
+    if (!(std::abs(error) < 1e-8 * seidel::norm2(Space(), b_)))
+      throw seidel::Error(keys_ + " gave the wrong residual");
+  }
+
+  double setup_milliseconds() const { return median(setups_); }
+  double bytes() const { return bytes_; }
+
+ private:
+  seidel::CsrMatrix<> A_;
+  std::string keys_;
+  Vector b_, x_;
+  seidel::AnySmoother<> smoother_;
+  std::vector<double> setups_;
+  double bytes_ = 0;
+};
+
+/// The two take turns, so that a machine's slow spells hit both, and the large evicts the small from the
+/// cache.
+void compare(const seidel::CsrMatrix<>& small, const seidel::CsrMatrix<>& large, const std::string& method,
+             int setups, bool shows_times) {
+  Trial less(small, method), more(large, method);
+  for (int turn = 0; turn < setups; ++turn) {
+    less.set_up();
+    more.set_up();
+  }
+  const auto sweeps = median_milliseconds_in_turns({[&] { less.sweep(); }, [&] { more.sweep(); }});
+  less.check();
+  more.check();
+  const double scale =
+      10 * static_cast<double>(small.values.size()) / static_cast<double>(large.values.size());
+  std::printf(" %.1f; %.1f; %.1f", scale * more.setup_milliseconds() / less.setup_milliseconds(),
+              scale * sweeps[1] / sweeps[0], scale * more.bytes() / less.bytes());
+  if (shows_times) std::printf(" (%.0f; %.3g)", more.setup_milliseconds(), sweeps[1]);
+  std::cout << " |" << std::flush;
 }
 
 std::vector<std::string> standard_pairs() {
@@ -82,6 +119,12 @@ int main(int argc, char** argv) try {
       ->delimiter(',')
       ->allow_extra_args(false)
       ->capture_default_str();
+  int setups = 3;
+  app.add_option("--setups", setups, "How many to take the median of")
+      ->check(CLI::PositiveNumber)
+      ->capture_default_str();
+  bool shows_times = false;
+  app.add_flag("--times", shows_times, "Adds the large matrix's setup and sweep, in milliseconds");
   CLI11_PARSE(app, argc, argv);
   if (pairs.size() % 2 != 0) throw seidel::Error("give a small and a large matrix for each pair");
   print_machine();
@@ -90,12 +133,7 @@ int main(int argc, char** argv) try {
   for (std::size_t k = 0; k < pairs.size(); k += 2) {
     const auto small = matrix_named(pairs[k]), large = matrix_named(pairs[k + 1]);
     std::printf("\n| %s, %s |", pairs[k].c_str(), pairs[k + 1].c_str());
-    for (const std::string& method : methods) {
-      const Costs less = costs_of(small, method), more = costs_of(large, method);
-      std::printf(" %.1f; %.1f; %.1f |", 10 * more[0] / less[0], 10 * more[1] / less[1],
-                  10 * more[2] / less[2]);
-      std::cout.flush();
-    }
+    for (const std::string& method : methods) compare(small, large, method, setups, shows_times);
   }
   std::cout << '\n';
   return 0;

@@ -17,16 +17,20 @@ double milliseconds(const Work& work) {
   return 1e3 * timer.seconds();
 }
 
+inline double median(std::vector<double> times) {
+  std::sort(times.begin(), times.end());
+  return times[times.size() / 2];
+}
+
 /// For slow work that must be undone first.
 template <class Undo, class Work>
 double median_of_three(const Undo& undo, const Work& work) {
-  double times[3];
+  std::vector<double> times(3);
   for (double& time : times) {
     undo();
     time = milliseconds(work);
   }
-  std::sort(times, times + 3);
-  return times[1];
+  return median(times);
 }
 
 /// Each run's median over at least 11 turns, after one to warm up. Quick runs get more turns, for up
@@ -49,11 +53,8 @@ inline std::vector<double> median_milliseconds_in_turns(const std::vector<std::f
       times[k].push_back(1e3 * timer.seconds());
     }
   }
-  std::vector<double> medians;
-  for (std::vector<double>& each : times) {
-    std::sort(each.begin(), each.end());
-    medians.push_back(each[each.size() / 2]);
-  }
+  std::vector<double> medians(runs.size());
+  std::transform(times.begin(), times.end(), medians.begin(), median);
   return medians;
 }
 
