@@ -49,8 +49,7 @@ class Trial {
   double bytes_ = 0;
 };
 
-/// The two take turns, so that a machine's slow spells hit both, and the large evicts the small from the
-/// cache.
+/// The two take turns, so that a machine's slow spells hit both.
 void compare(const seidel::CsrMatrix<>& small, const seidel::CsrMatrix<>& large, const std::string& method,
              int setups, bool shows_times) {
   Trial less(small, method), more(large, method);

@@ -97,6 +97,17 @@ TEST_F(DeviceFirstFit, TakesRunsOfRowsThatSpanTheLinesOfAGrid) {
     EXPECT_TRUE(colors(to_matrix(seidel::model_problem(Space(), name))) || on_host) << name;
 }
 
+TEST_F(DeviceFirstFit, ColorsAGridAsACheckerboardInRunsOfTheGreatestLength) {
+  const int side = 2 + static_cast<int>(std::cbrt(32.0 * std::max(Space().concurrency(), 8)));
+  const auto A = seidel::model_problem(Space(), "poisson:" + std::to_string(side));
+  const auto found = seidel::detail::try_first_fit_on_device(Space(), A, {A.row_map, 1 << 30}, false);
+  if (!found && seidel::detail::is_host_space<Space>) GTEST_SKIP() << "a thread was descheduled";
+  ASSERT_TRUE(found);
+  const auto host = download(*found);
+  for (int i = 0; i < side * side * side; ++i)
+    ASSERT_EQ(host[i], (i % side + i / side % side + i / side / side) % 2) << "row " << i;
+}
+
 /// The rows of the longest run that need not wait for the row before them, as bits.
 unsigned heads_of_first_run(const Matrix& A, std::int64_t longest_but_hubs) {
   const auto csr = to_csr(A);

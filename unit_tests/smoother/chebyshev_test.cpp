@@ -40,6 +40,13 @@ TEST(Chebyshev, IsNotMisledByIdentityRowsForABoundary) {
   EXPECT_NEAR(seidel::Chebyshev(Space(), to_csr(A)).max_eigenvalue(), 1 + std::cos(pi / 39), 0.01);
 }
 
+TEST(Chebyshev, BoundsItsEstimateWhereARowSumExceedsAFloat) {
+  Matrix A = tridiagonal(40, -1e38, 2e38, -1e38);
+  A.rows[0] = {{0, 1e32}};
+  A.rows[39] = {{39, 1e32}};
+  EXPECT_NEAR(seidel::Chebyshev(Space(), to_csr<float>(A)).max_eigenvalue(), 2, 0.01);
+}
+
 TEST(Chebyshev, UsesItsEstimateAndRenewsItWithTheValues) {
   Random random(70);
   Matrix A = tridiagonal(8, -1, 2, -1);

@@ -113,7 +113,9 @@ Numbers boosted_inverses(const Matrix& A, int first_column,
 
 TEST(Diagonal, TheL1KindsAddDuplicatesUpAndKeepTheSign) {
   Random random(39);
-  const Matrix A = random_matrix(random, {30, 30, 14, {400, 4000}, true});
+  Matrix A = random_matrix(random, {30, 30, 14, {400}, true});
+  for (const Number value : random_numbers(random, 4000, true))
+    A.rows[3].emplace_back(A.num_cols++, value / 1024.0);
   const auto whole = [](double /*size*/, double sum) { return sum; };
   const std::pair<std::string, Numbers> kinds[] = {
       {"diagonal=l1", boosted_inverses(A, 0, whole)},

@@ -74,8 +74,9 @@ struct OverflowsSingle {
   KOKKOS_FUNCTION bool operator()(Index k) const {
     if (magnitude(A.values(k)) <= most) return false;
     const auto column = static_cast<Index>(A.entries(k));
-    return column >= A.num_rows || k < static_cast<Index>(A.row_map(column)) ||
-           k >= static_cast<Index>(A.row_map(column + 1));
+    const bool is_diagonal = column < A.num_rows && k >= static_cast<Index>(A.row_map(column)) &&
+                             k < static_cast<Index>(A.row_map(column + 1));
+    return !is_diagonal;
   }
 };
 

@@ -31,7 +31,7 @@ struct DiagonalPolicy {
   Real eta;
   Array<Duplicate, Memory> duplicates;  // only for the l1 kinds
 
-  /// What the l1 kinds add to the diagonal's magnitude.
+  /// What is added to the diagonal's magnitude. The plain kind's sum is 0.
   KOKKOS_FUNCTION Real boost(Real size, Real l1_sum) const {
     if (kind != DiagonalKind::l1_truncated) return l1_sum;
     return size < eta * (l1_sum / 2) ? l1_sum / 2 : 0;

@@ -36,7 +36,7 @@ struct Tridiagonal {
 template <class Matrix>
 struct MagnitudeUnlessGhost {
   Matrix A;
-  KOKKOS_FUNCTION real_t<typename Matrix::scalar_type> operator()(Index k) const {
+  KOKKOS_FUNCTION double operator()(Index k) const {
     return static_cast<Index>(A.entries(k)) < A.num_rows ? magnitude(A.values(k)) : 0;
   }
 };
@@ -46,9 +46,11 @@ template <class Space, class Matrix, class Inverses, class Vector>
 double gershgorin_bound(const Space& space, const Matrix& A, const Inverses& inverses, const Vector& sums) {
   using Real = real_t<typename Matrix::scalar_type>;
   store_segments(
-      space, "seidel::Lanczos::bound", A.row_map, length(A.entries), Sum<Real>{},
-      MagnitudeUnlessGhost<Matrix>{A},
-      KOKKOS_LAMBDA(Index row, Real sum) { sums(row) = magnitude(inverses(row)) * sum; });
+      space, "seidel::Lanczos::bound", A.row_map, length(A.entries), Sum<double>{},
+      MagnitudeUnlessGhost<Matrix>{A}, KOKKOS_LAMBDA(Index row, double sum) {
+        const Real scale = magnitude(inverses(row));
+        sums(row) = scale == 0 ? 0 : static_cast<Real>(scale * sum);
+      });
   return seidel::norm_inf(space, sums);
 }
 
