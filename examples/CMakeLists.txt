@@ -16,10 +16,8 @@ if(seidel_kokkos_kernels)
   target_compile_definitions(drop_in_on_seidel PRIVATE USE_SEIDEL)
 endif()
 
-find_package(CLI11 REQUIRED)
-find_package(nlohmann_json REQUIRED)
 find_package(Threads REQUIRED)
-seidel_add_program(seidel_solve seidel_solve/main.cpp seidel_solve/arguments.cpp seidel_solve/report.cpp
-                   seidel_solve/run_real.cpp seidel_solve/run_complex.cpp)
-target_link_libraries(seidel_solve PRIVATE seidel_prebuilt CLI11::CLI11 nlohmann_json::nlohmann_json Threads::Threads)
+seidel_add_program(seidel_solve seidel_solve/main.cpp seidel_solve/report.cpp seidel_solve/run_real.cpp
+                   seidel_solve/run_complex.cpp)
+target_link_libraries(seidel_solve PRIVATE seidel_prebuilt seidel_solve_common Threads::Threads)
 install(TARGETS seidel_solve COMPONENT programs OPTIONAL)

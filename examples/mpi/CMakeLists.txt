@@ -1,6 +1,3 @@
-find_package(CLI11 REQUIRED)
-find_package(nlohmann_json REQUIRED)
-
 # Trilinos' headers are slow to compile, and its own libraries do the work.
 function(seidel_add_mpi_program name)
   seidel_add_program(${name} ${ARGN})
@@ -14,8 +11,8 @@ seidel_configure_target(seidel_mpi_solvers)
 target_link_libraries(seidel_mpi_solvers PUBLIC seidel_prebuilt seidel_trilinos)
 target_compile_options(seidel_mpi_solvers PRIVATE $<$<CXX_COMPILER_ID:GNU>:-O1>)
 
-seidel_add_mpi_program(seidel_solve_mpi seidel_solve_mpi/main.cpp ../seidel_solve/arguments.cpp)
-target_link_libraries(seidel_solve_mpi PRIVATE seidel_mpi_solvers CLI11::CLI11 nlohmann_json::nlohmann_json)
+seidel_add_mpi_program(seidel_solve_mpi seidel_solve_mpi/main.cpp)
+target_link_libraries(seidel_solve_mpi PRIVATE seidel_mpi_solvers seidel_solve_common)
 install(TARGETS seidel_solve_mpi COMPONENT programs OPTIONAL)
 
 seidel_add_mpi_program(with_belos with_belos.cpp)

@@ -19,9 +19,9 @@ std::string as_decimal(std::string text) {
 }
 
 void declare_options(CLI::App& app, Arguments& to, Executable executable) {
-  app.add_option(
-         "MATRIX", to.matrix,
-         "A Matrix Market file, or a model problem: hpcg:M, poisson:M, blocks:M, mesh:M, circuit:M or coarse")
+  app.add_option("MATRIX", to.matrix,
+                 "A Matrix Market file, plain or packed, or a model problem: hpcg:M, poisson:M, blocks:M, "
+                 "mesh:M, circuit:M or coarse")
       ->required();
   const auto choice = [&](const char* name, std::string& value, const std::vector<std::string>& choices,
                           const char* help) {
@@ -49,7 +49,8 @@ void declare_options(CLI::App& app, Arguments& to, Executable executable) {
   number("--omega", to.omega, "The relaxation factor");
   choice("--zero-diagonal", to.zero_diagonal, {"error", "skip", "floor"},
          "For rows whose diagonal is zero or missing");
-  file("--rhs", to.rhs, "The right-hand side (default: A times a vector of ones)");
+  file("--rhs", to.rhs,
+       "The right-hand side, as Matrix Market or bare numbers (default: A times a vector of ones)");
   file("--x0", to.x0, "The initial guess (default: 0)");
   number("--tolerance", to.tolerance, "For the true residual, relative to the right-hand side");
   number("--max-iterations", to.max_iterations, "For the solver");
@@ -57,6 +58,7 @@ void declare_options(CLI::App& app, Arguments& to, Executable executable) {
   if (executable == Executable::solve_mpi) {
     choice("--preconditioner", to.preconditioner, {"seidel", "ifpack2"}, "Whose smoother Belos uses");
   } else {
+    file("--null-vectors", to.null_vectors, "Those of a singular matrix, as columns; or the word constant");
     file("--write-order", to.write_order, "Write the rows in the forward sweep's order, 1-based");
     file("--write-graph", to.write_graph, "Write the dataflow graph of CG's iteration, for Graphviz");
     app.add_flag("--explain", to.explain, "Show each kernel's launch and the reason for it");
@@ -108,13 +110,17 @@ void check(const CLI::App& app, const Arguments& given) {
   require(given.solver != "cg" || given.direction == "symmetric",
           "CG needs --direction symmetric; use --solver gmres for a one-way sweep");
   require(given.solver != "cg" || given.omega < 2, "CG needs --omega below 2");
-  for (const std::string& other : {given.matrix, given.rhs}) {
-    require(!same_file(given.write_x, other), "--write-x would overwrite the matrix or the right-hand side");
+  require(given.solver != "none" || given.null_vectors.empty(),
+          "--solver none has no use for --null-vectors");
+  for (const std::string& other : {given.matrix, given.rhs, given.null_vectors}) {
+    require(!same_file(given.write_x, other),
+            "--write-x would overwrite the matrix, the right-hand side or the null vectors");
   }
-  for (const std::string& other : {given.matrix, given.rhs, given.x0, given.write_x}) {
+  for (const std::string& other : {given.matrix, given.rhs, given.x0, given.null_vectors, given.write_x}) {
     require(!same_file(given.write_order, other), "--write-order would overwrite another of the files");
   }
-  for (const std::string& other : {given.matrix, given.rhs, given.x0, given.write_x, given.write_order}) {
+  for (const std::string& other :
+       {given.matrix, given.rhs, given.x0, given.null_vectors, given.write_x, given.write_order}) {
     require(!same_file(given.write_graph, other), "--write-graph would overwrite another of the files");
   }
 }
@@ -166,6 +172,7 @@ std::optional<Arguments> parse_arguments(int argc, const char* const* argv, Exec
   }
   check(app, arguments);
   arguments.smoother = smoother_parameters(arguments);
+  arguments.chose_smoother = arguments.smoother != smoother_parameters(Arguments());
   return arguments;
 }
 

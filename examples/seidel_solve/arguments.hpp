@@ -18,6 +18,7 @@ struct Arguments {
   std::string zero_diagonal = "error";
   std::string rhs;
   std::string x0;
+  std::string null_vectors;
   double tolerance = 1e-8;
   int max_iterations = 10000;
   std::string write_x;
@@ -28,6 +29,7 @@ struct Arguments {
   std::vector<std::string> settings;
   std::vector<std::string> for_kokkos;
   std::map<std::string, std::string> smoother;  // the keys that all of these come to
+  bool chose_smoother = false;                  // or any of its options
 };
 
 enum class Executable { solve, solve_mpi };

@@ -5,10 +5,10 @@
 #include <complex>
 #include <seidel/sparse/csr.hpp>
 
-/// Whether a matrix with sorted rows is Hermitian to rounding and has a positive diagonal, as a
-/// positive definite one must.
+/// The sign of the diagonal of a matrix with sorted rows, if it has only one and the matrix is Hermitian to
+/// rounding, as a definite one must be. Otherwise 0.
 template <class Matrix>
-bool may_be_positive_definite(const Matrix& A) {
+int definite_sign(const Matrix& A) {
   const auto row_map = Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace(), A.row_map);
   const auto entries = Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace(), A.entries);
   const auto values = Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace(), A.values);
@@ -21,14 +21,15 @@ bool may_be_positive_definite(const Matrix& A) {
     return {value.real(), value.imag()};
   };
 
+  const int sign = A.num_rows > 0 && at(0, 0).real() < 0 ? -1 : 1;
   for (int i = 0; i < A.num_rows; ++i) {
-    const double diagonal = at(i, i).real();
-    if (diagonal <= 0) return false;
+    const double diagonal = sign * at(i, i).real();
+    if (diagonal <= 0) return 0;
     for (int k = row_map(i); k < row_map(i + 1); ++k) {
       const int j = entries(k);
       const double scale = std::sqrt(diagonal) * std::sqrt(std::abs(at(j, j)));
-      if (std::abs(at(i, j) - std::conj(at(j, i))) > 1e-10 * scale) return false;
+      if (std::abs(at(i, j) - std::conj(at(j, i))) > 1e-10 * scale) return 0;
     }
   }
-  return true;
+  return sign;
 }

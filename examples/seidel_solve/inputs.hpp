@@ -7,25 +7,42 @@
 #include <seidel/io/model_problems.hpp>
 #include <seidel/reduce/vectors.hpp>
 #include "arguments.hpp"
+#include "bare_numbers.hpp"
+#include "unpack.hpp"
 
 /// The files that the arguments name. They are read first, since they decide the scalar type.
 struct Inputs {
   std::optional<seidel::MatrixMarketFile> matrix;  // empty for a model problem
   std::optional<seidel::MatrixMarketFile> rhs;
   std::optional<seidel::MatrixMarketFile> x0;
+  std::optional<seidel::MatrixMarketFile> null_vectors;  // empty for the constant one
 
   explicit Inputs(const Arguments& arguments) {
     std::error_code ignored;
     if (std::filesystem::is_regular_file(arguments.matrix, ignored) ||
         !seidel::is_model_problem(arguments.matrix)) {
-      matrix.emplace(arguments.matrix);
+      auto [name, text] = unpack(arguments.matrix, "", seidel::detail::require_banner);
+      matrix.emplace(name, std::move(text));
     }
-    if (!arguments.rhs.empty()) rhs.emplace(arguments.rhs);
-    if (!arguments.x0.empty()) x0.emplace(arguments.x0);
+    if (!arguments.rhs.empty()) rhs = open_vectors(arguments.rhs, "_b");
+    if (!arguments.x0.empty()) x0 = open_vectors(arguments.x0, "_x");
+    if (!arguments.null_vectors.empty() && arguments.null_vectors != "constant")
+      null_vectors = open_vectors(arguments.null_vectors, "_nullspace");
   }
 
   bool is_complex() const {
-    return (matrix && matrix->is_complex()) || (rhs && rhs->is_complex()) || (x0 && x0->is_complex());
+    const auto is = [](const auto& file) { return file && file->is_complex(); };
+    return is(matrix) || is(rhs) || is(x0) || is(null_vectors);
+  }
+
+ private:
+  static seidel::MatrixMarketFile open_vectors(const std::string& path, const std::string& suffix) {
+    const auto require_text = [](const std::string& name, std::string beginning) {
+      seidel::detail::narrow_if_utf16(beginning);
+      seidel::detail::scan_text(name, beginning);
+    };
+    auto [name, text] = unpack(path, suffix, require_text);
+    return {name, as_matrix_market(name, std::move(text))};
   }
 };
 
@@ -40,16 +57,27 @@ void require_square(const std::string& path, const Matrix& A) {
                       "; a solver needs a square one");
 }
 
+/// A single row serves as a column.
 template <class Scalar, class Space>
-auto read_vector(const Space& space, const seidel::MatrixMarketFile& file, const std::string& path,
-                 std::int64_t rows) {
-  if (file.num_rows() != rows || file.num_cols() != 1) {
+auto read_columns(const Space& space, const seidel::MatrixMarketFile& file, const std::string& path,
+                  std::int64_t rows, std::int64_t most_columns = 1024) {
+  const bool is_row = file.num_rows() == 1 && file.num_cols() == rows;
+  if (!is_row && (file.num_rows() != rows || file.num_cols() < 1 || file.num_cols() > most_columns)) {
     throw seidel::Error(path + ": it is " + shape(file.num_rows(), file.num_cols()) +
                         ", but the matrix needs " + shape(rows, 1));
   }
-  Kokkos::View<Scalar*, typename Space::memory_space> vector(path, rows);
-  Kokkos::deep_copy(vector, Kokkos::subview(file.dense<Scalar>(space), Kokkos::ALL, 0));
-  if (!std::isfinite(seidel::norm_inf(space, vector)))
-    throw seidel::Error(path + ": it holds a NaN or an infinity");
-  return vector;
+  const auto read = file.dense<Scalar>(space);
+  std::decay_t<decltype(read)> columns(path, rows, is_row ? 1 : file.num_cols());
+  Kokkos::deep_copy(columns, decltype(columns)(read.data(), columns.extent(0), columns.extent(1)));
+  for (const double largest : seidel::norm_inf(space, columns)) {
+    if (!std::isfinite(largest)) throw seidel::Error(path + ": it holds a NaN or an infinity");
+  }
+  return columns;
+}
+
+template <class Scalar, class Space>
+Kokkos::View<Scalar*, typename Space::memory_space> read_vector(const Space& space,
+                                                                const seidel::MatrixMarketFile& file,
+                                                                const std::string& path, std::int64_t rows) {
+  return Kokkos::subview(read_columns<Scalar>(space, file, path, rows, 1), Kokkos::ALL, 0);
 }

@@ -5,7 +5,9 @@
 #include <seidel/seidel.hpp>
 #include <sstream>
 #include <string>
+#include "default_rhs.hpp"
 #include "hermitian.hpp"
+#include "judge.hpp"
 #include "prebuilt/smoothers.hpp"
 #include "run.hpp"
 
@@ -17,16 +19,16 @@ class Job {
 
   Report run(Inputs inputs) {
     load(std::move(inputs));
-    set_up();
+    set_up(arguments_.smoother);
     const bool tries_cg = begins_with_cg();
     if (!arguments_.write_graph.empty() && !tries_cg)
       throw seidel::Error("--write-graph: only CG's iteration is a program, and this run does not use CG");
-    if (!arguments_.write_order.empty()) write_order();
     if (arguments_.solver == "none") {
       only_sweep();
     } else {
       solve(tries_cg);
     }
+    if (!arguments_.write_order.empty()) write_order();
     if (!arguments_.write_x.empty()) {
       progress_.now("writing " + arguments_.write_x);
       seidel::write_matrix_market(space_, arguments_.write_x, x_);
@@ -37,6 +39,7 @@ class Job {
  private:
   using Space = Kokkos::DefaultExecutionSpace;
   using Vector = Kokkos::View<Scalar*, Space::memory_space>;
+  using Columns = Kokkos::View<Scalar**, Kokkos::LayoutLeft, Space::memory_space>;
 
   void load(Inputs inputs) {
     is_model_ = !inputs.matrix;
@@ -47,6 +50,15 @@ class Job {
     x_ = inputs.x0 ? read_vector<Scalar>(space_, *inputs.x0, arguments_.x0, A_.num_cols)
                    : Vector("x", A_.num_cols);
     if (inputs.rhs) b_ = read_vector<Scalar>(space_, *inputs.rhs, arguments_.rhs, A_.num_rows);
+    report_.rhs = arguments_.rhs;
+    if (!inputs.rhs) std::tie(b_, report_.rhs) = default_rhs(space_, A_);
+    if (inputs.null_vectors) {
+      null_vectors_ =
+          read_columns<Scalar>(space_, *inputs.null_vectors, arguments_.null_vectors, A_.num_rows);
+    } else {
+      null_vectors_ = Columns("null vectors", A_.num_rows, arguments_.null_vectors.empty() ? 0 : 1);
+      Kokkos::deep_copy(space_, null_vectors_, Scalar(1));
+    }
 
     report_.matrix = arguments_.matrix;
     report_.rows = A_.num_rows;
@@ -54,26 +66,20 @@ class Job {
     report_.is_complex = inputs.is_complex();
     report_.backend = Space::name();
     report_.concurrency = space_.concurrency();
-    if (!inputs.rhs) {
-      const Vector ones("ones", A_.num_cols);
-      Kokkos::deep_copy(space_, ones, Scalar(1));
-      b_ = Vector("b", A_.num_rows);
-      seidel::spmv(space_, b_, A_, ones);
-    }
   }
 
-  void set_up() {
+  void set_up(const std::map<std::string, std::string>& keys) {
     progress_.now("setting up the smoother");
     space_.fence();
     const Kokkos::Timer timer;
-    smoother_ = seidel::AnySmoother<Scalar>(space_, A_, arguments_.smoother);
-    report_.setup_seconds = timer.seconds();
+    smoother_ = seidel::AnySmoother<Scalar>(space_, A_, keys);
+    report_.setup_seconds += timer.seconds();
     // The automatic order's tiles are large clusters, whose colors have several levels each.
-    const auto block_size = arguments_.smoother.find("block_size");
-    const bool has_blocks = block_size != arguments_.smoother.end() && std::stod(block_size->second) > 1;
+    const auto block_size = keys.find("block_size");
+    const bool has_blocks = block_size != keys.end() && std::stod(block_size->second) > 1;
     const char* const chosen =
         smoother_.num_levels() > smoother_.num_colors() && !has_blocks ? "cluster" : "multicolor";
-    report_.method = arguments_.method == "auto" ? chosen : arguments_.method;
+    report_.method = keys.at("method") == "auto" ? chosen : keys.at("method");
     report_.levels = smoother_.num_levels();
     report_.colors = smoother_.num_colors();
     report_.long_rows = smoother_.num_long_rows();
@@ -94,6 +100,9 @@ class Job {
 
   void only_sweep() {
     progress_.now("sweeping");
+    const Vector x0("x0", x_.size());
+    Kokkos::deep_copy(space_, x0, x_);
+    space_.fence();
     const Kokkos::Timer timer;
     smoother_.apply(space_, x_, b_);
     space_.fence();
@@ -103,15 +112,17 @@ class Job {
     report_.relative_residual = relative_residual();
     report_.converged = report_.relative_residual <= arguments_.tolerance;
     report_.succeeded = std::isfinite(seidel::norm2(space_, x_));
-    report_.message = report_.succeeded ? "swept" : "diverged: x overflowed";
+    if (report_.succeeded) report_.warning = warning_about_sweeps(space_, A_, b_, x0, x_);
+    report_.message = report_.succeeded ? swept(report_.warning) : "diverged: x overflowed";
   }
 
-  seidel::SolveResult solve_with(const std::string& solver, int max_iterations) {
+  /// Goes on from x, with the iterations that are left.
+  seidel::SolveResult solve_with(const std::string& solver) {
     report_.solver = solver;
     progress_.now("starting " + solver);
     seidel::SolveOptions options;
     options.tolerance = arguments_.tolerance;
-    options.max_iterations = max_iterations;
+    options.max_iterations = arguments_.max_iterations - report_.iterations;
     options.monitor = [&](int iteration, double estimate) {
       std::ostringstream text;
       text << solver << " iteration " << iteration << ", residual about " << std::setprecision(2) << estimate;
@@ -124,30 +135,41 @@ class Job {
         file.commit();
       };
     }
-    return solver == "cg" ? seidel::cg(space_, x_, A_, b_, smoother_, options)
-                          : seidel::gmres(space_, x_, A_, b_, smoother_, options);
+    const Kokkos::Timer timer;
+    seidel::SolveResult result = solver == "cg"
+                                     ? seidel::cg(space_, x_, A_, b_, smoother_, options, null_vectors_)
+                                     : seidel::gmres(space_, x_, A_, b_, smoother_, options, null_vectors_);
+    report_.solve_seconds += timer.seconds();
+    report_.iterations += result.iterations;
+    return result;
   }
 
   bool begins_with_cg() const {
     if (arguments_.solver != "auto") return arguments_.solver == "cg";
-    return smoother_.is_symmetric() && arguments_.omega < 2 && (is_model_ || may_be_positive_definite(A_));
+    return smoother_.is_symmetric() && arguments_.omega < 2 && (is_model_ || definite_sign(A_) != 0);
   }
 
+  /// Follows the solvers' advice, as far as the user has left the choice open.
   void solve(bool tries_cg) {
-    const bool chooses = arguments_.solver == "auto";
-    const Kokkos::Timer timer;
-    seidel::SolveResult result = solve_with(tries_cg ? "cg" : "gmres", arguments_.max_iterations);
-    if (chooses && tries_cg && result.status == seidel::SolveStatus::breakdown) {
-      const int spent = result.iterations;
-      result = solve_with("gmres", arguments_.max_iterations - spent);
-      result.iterations += spent;
-      result.message += " (CG had broken down after " + std::to_string(spent) + ")";
+    using seidel::SolveStatus;
+    const bool may_use_gmres = arguments_.solver != "cg";
+    std::string before;
+    seidel::SolveResult result = solve_with(tries_cg ? "cg" : "gmres");
+    if (tries_cg && may_use_gmres &&
+        (result.status == SolveStatus::breakdown || result.status == SolveStatus::diverged)) {
+      before = " (CG had broken down after " + std::to_string(report_.iterations) + ")";
+      result = solve_with("gmres");
     }
-    report_.solve_seconds = timer.seconds();
-    report_.iterations = result.iterations;
+    for (const std::string diagonal : {"plain", "l1"}) {
+      if (result.status != SolveStatus::diverged || !may_use_gmres || arguments_.chose_smoother) break;
+      before = " (the Gauss-Seidel sweep blew up, so Jacobi took over with its " + diagonal +
+               " diagonal after " + std::to_string(report_.iterations) + ")";
+      set_up({{"method", "jacobi"}, {"diagonal", diagonal}});
+      result = solve_with("gmres");
+    }
     report_.relative_residual = result.relative_residual;
     report_.converged = report_.succeeded = result.converged();
-    report_.message = result.message;
+    report_.message = result.message + before;
   }
 
   const Arguments& arguments_;
@@ -156,6 +178,7 @@ class Job {
   bool is_model_ = false;
   seidel::CsrMatrix<Scalar> A_;
   Vector x_, b_;
+  Columns null_vectors_;
   seidel::AnySmoother<Scalar> smoother_;
   Report report_;
 };

@@ -32,6 +32,7 @@ int main(int argc, char** argv) try {
   const Report report = run(*arguments);
   (arguments->json ? print_json : print_summary)(std::cout, report);
   if (!std::cout.flush()) throw std::runtime_error("cannot write the summary to stdout");
+  if (!report.warning.empty()) std::cerr << "seidel_solve: warning: " << report.warning << '\n';
   return report.succeeded ? 0 : 1;
 } catch (const std::exception& error) {
   std::cerr << "seidel_solve: " << error.what() << '\n';

@@ -7,6 +7,7 @@ void print_summary(std::ostream& out, const Report& report) {
   out << std::setprecision(3);
   out << "matrix    " << report.matrix << ": " << report.rows << " rows, " << report.nonzeros << " nonzeros, "
       << (report.is_complex ? "complex" : "real") << '\n';
+  out << "rhs       " << report.rhs << '\n';
   out << "backend   " << report.backend << ", concurrency " << report.concurrency << '\n';
   out << "smoother  " << report.method << ": " << report.colors << " colors, " << report.levels << " levels, "
       << report.long_rows << " long rows, " << std::fixed << static_cast<double>(report.smoother_bytes) / 1e6
@@ -24,6 +25,7 @@ void print_json(std::ostream& out, const Report& report) {
   nlohmann::ordered_json json = {{"matrix", report.matrix},
                                  {"rows", report.rows},
                                  {"nonzeros", report.nonzeros},
+                                 {"rhs", report.rhs},
                                  {"backend", report.backend},
                                  {"concurrency", report.concurrency},
                                  {"method", report.method},

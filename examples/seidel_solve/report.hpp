@@ -17,6 +17,7 @@ struct Report {
   std::int64_t rows = 0;
   std::int64_t nonzeros = 0;
   bool is_complex = false;
+  std::string rhs;
   std::string backend;
   int concurrency = 1;
   std::string method;
@@ -26,6 +27,7 @@ struct Report {
   std::size_t smoother_bytes = 0;
   std::string solver;
   std::string message;
+  std::string warning;  // for stderr
   int iterations = 0;
   bool converged = false;
   bool succeeded = false;  // converged, or swept to a finite x if that was all that was asked

@@ -90,7 +90,7 @@ require_version() {
 
 # Installs what a build needs and configures build/. The arguments go to CMake.
 configure_seidel() {
-  install_packages g++ cmake ninja-build libgtest-dev libbenchmark-dev libcli11-dev nlohmann-json3-dev
+  install_packages g++ cmake ninja-build libgtest-dev libbenchmark-dev libarchive-dev libcli11-dev nlohmann-json3-dev
   local kokkos=()
   require_version CMake "$(cmake --version | awk '{ print $3; exit }')" 3.21
   if points_at_kokkos "$@"; then

@@ -20,7 +20,7 @@ debian_mirror() {
 # Sets $sid to a tree with Kokkos 5, or with Trilinos' Kokkos and Kokkos Kernels: they install the same files.
 # Skips the script, naming WHAT it would have done, unless the tree is in the cache or can be put there.
 require_sid() {
-  local what=$2 mirror packages=g++,cmake,ninja-build,libgtest-dev,libcli11-dev,nlohmann-json3-dev
+  local what=$2 mirror packages=g++,cmake,ninja-build,libgtest-dev,libarchive-dev,libcli11-dev,nlohmann-json3-dev
   if [ "$1" = kokkos ]; then
     sid=$cache/sid
     packages+=,libkokkos-dev

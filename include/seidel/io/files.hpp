@@ -25,23 +25,39 @@ using File = std::unique_ptr<std::FILE, CloseFile>;
 
 inline std::string last_system_error() { return std::generic_category().message(errno); }
 
-/// Works on pipes too. `check` sees the first 64 KiB of a longer file before any more is read.
-template <class Check>
-std::string read_file(const std::string& path, const Check& check) {
-  const File file(std::fopen(path.c_str(), "rb"));
+inline File open_to_read(const std::string& path) {
+  File file(std::fopen(path.c_str(), "rb"));
   if (!file) fail(path, "cannot open it: ", last_system_error());
+  return file;
+}
+
+/// All that `read(to, most)` gives, until it gives less than it was asked for. `check` sees the first 64 KiB
+/// of a longer text before any more is read. The text of a plain file at `path` is read without moving it.
+template <class Read, class Check>
+std::string read_all(const std::string& path, const Read& read, const Check& check) {
   std::error_code not_regular;
   const auto known_size = std::filesystem::file_size(path, not_regular);
   std::string text(65536, '\0');
-  std::size_t size = std::fread(text.data(), 1, text.size(), file.get());
+  std::size_t size = read(text.data(), text.size());
   if (size == text.size()) check(text);
   while (size == text.size()) {
     text.resize(not_regular || known_size < size ? 2 * size : known_size + 1);
-    size += std::fread(text.data() + size, 1, text.size() - size, file.get());
+    size += read(text.data() + size, text.size() - size);
   }
-  if (std::ferror(file.get()) != 0) fail(path, "cannot read it: ", last_system_error());
   text.resize(size);
   return text;
+}
+
+/// Works on pipes too.
+template <class Check>
+std::string read_file(const std::string& path, const Check& check) {
+  const File file = open_to_read(path);
+  const auto read = [&](char* to, std::size_t most) {
+    const std::size_t size = std::fread(to, 1, most, file.get());
+    if (std::ferror(file.get()) != 0) fail(path, "cannot read it: ", last_system_error());
+    return size;
+  };
+  return read_all(path, read, check);
 }
 
 /// The path with its symbolic links resolved. Nothing for a device, a pipe or an open descriptor.

@@ -34,7 +34,11 @@ class MarketEntries {
       }
     }
     if (scanner_.skip_comments()) {
-      scanner_.refuse("the file goes on after the ", header_.entries, " entries that it declares");
+      scanner_.refuse("the file goes on after the ", header_.entries, " entries that it declares",
+                      header_.is_from_amgx
+                          ? "; this is AMGX's form, in which a diagonal, a right-hand side or a solution "
+                            "follows the matrix; move those to files of their own"
+                          : "");
     }
   }
 

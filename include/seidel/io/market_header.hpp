@@ -22,6 +22,7 @@ struct MarketHeader {
   Index rows = 0;
   Index cols = 1;
   Index entries = 0;  // lines of data
+  bool is_from_amgx = false;
   Scanner::Position data;
 };
 
@@ -47,12 +48,16 @@ Value read_keyword(Scanner& scanner, const char* what,
                  names);
 }
 
+inline bool is_banner(std::string_view word) {
+  return lowercase(word) == "%%matrixmarket" || lowercase(word) == "%matrixmarket";
+}
+
 inline void read_banner(Scanner& scanner, MarketHeader& header) {
   using Field = MarketHeader::Field;
   using Symmetry = MarketHeader::Symmetry;
   if (!scanner.skip_blank_lines()) scanner.refuse("the file is empty");
   const std::string_view first = scanner.word();
-  if (lowercase(first) != "%%matrixmarket" && lowercase(first) != "%matrixmarket") {
+  if (!is_banner(first)) {
     scanner.refuse("the file starts with ", quoted(first),
                    ", not with a banner such as '%%MatrixMarket matrix coordinate real general'");
   }
@@ -82,7 +87,25 @@ inline double count_array_entries(const MarketHeader& header) {
   return rows * (rows + (header.symmetry == MarketHeader::Symmetry::skew ? -1 : 1)) / 2;
 }
 
+/// Lis may end the size line with whether a right-hand side follows the matrix, and whether a solution does.
+inline void skip_lis_flags(Scanner& scanner) {
+  Scanner ahead = scanner;
+  const std::string flags = concat(ahead.word(), " ", ahead.word());
+  if (flags == "1 0" || flags == "0 1" || flags == "1 1") {
+    scanner.refuse(
+        "this is Lis' extended form, in which a right-hand side or a solution follows the matrix; end "
+        "this line after its third number, and move those to files of their own");
+  }
+  if (flags != "0 0") return;
+  scanner.word();
+  scanner.word();
+}
+
 inline void read_size_line(Scanner& scanner, MarketHeader& header) {
+  Scanner second_line = scanner;
+  second_line.skip_blank_lines();
+  const std::string mark = lowercase(second_line.word());
+  header.is_from_amgx = mark == "%%amgx" || mark == "%%nvamg";
   if (!scanner.skip_comments()) scanner.refuse("the file ends before its size line");
   const auto size = [&](const char* what) {
     const Index value = scanner.integer(what);
@@ -91,8 +114,10 @@ inline void read_size_line(Scanner& scanner, MarketHeader& header) {
   };
   header.rows = size("row count");
   if (!header.is_vector) header.cols = size("column count");
-  const double entries =
-      header.is_array ? count_array_entries(header) : static_cast<double>(size("entry count"));
+  // Lis gives a vector only its length, and then lists every entry.
+  const bool lists_all = header.is_array || (header.is_vector && scanner.at_line_end());
+  const double entries = lists_all ? count_array_entries(header) : static_cast<double>(size("entry count"));
+  if (!lists_all && !header.is_vector) skip_lis_flags(scanner);
   scanner.require_line_end("the sizes");
 
   if (header.symmetry != MarketHeader::Symmetry::general && header.rows != header.cols) {
@@ -110,18 +135,24 @@ inline void read_size_line(Scanner& scanner, MarketHeader& header) {
   header.entries = static_cast<Index>(entries);
 }
 
-/// Leaves the scanner after the banner.
-inline Scanner begin_reading(const std::string& path, std::string_view text, MarketHeader& header) {
+inline Scanner scan_text(const std::string& path, std::string_view text) {
   if (const char* advice = recognize_other_format(text)) fail(path, advice);
   const std::size_t byte_order_mark = text.substr(0, 3) == "\xef\xbb\xbf" ? 3 : 0;
-  Scanner scanner(path, text, {byte_order_mark, 1});
-  read_banner(scanner, header);
-  return scanner;
+  return {path, text, {byte_order_mark, 1}};
+}
+
+/// So that something else of any size, /dev/zero too, is refused by its beginning.
+inline void require_banner(const std::string& path, std::string beginning) {
+  narrow_if_utf16(beginning);
+  Scanner scanner = scan_text(path, beginning);
+  MarketHeader unused;
+  read_banner(scanner, unused);
 }
 
 inline MarketHeader read_header(const std::string& path, std::string_view text) {
   MarketHeader header;
-  Scanner scanner = begin_reading(path, text, header);
+  Scanner scanner = scan_text(path, text);
+  read_banner(scanner, header);
   read_size_line(scanner, header);
   header.data = scanner.position();
   return header;

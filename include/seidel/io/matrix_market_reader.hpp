@@ -15,8 +15,13 @@ namespace seidel {
 class MatrixMarketFile {
  public:
   /// Reads the file once, so it may be a pipe, and parses its header.
-  explicit MatrixMarketFile(std::string path)
-      : path_(std::move(path)), text_(read_text(path_)), header_(detail::read_header(path_, text_)) {}
+  explicit MatrixMarketFile(const std::string& path) : MatrixMarketFile(path, read_text(path)) {}
+
+  /// Takes a file's contents from the caller, who may have unpacked them. Errors give them this name.
+  MatrixMarketFile(std::string name, std::string text) : path_(std::move(name)), text_(std::move(text)) {
+    detail::narrow_if_utf16(text_);
+    header_ = detail::read_header(path_, text_);
+  }
 
   std::int64_t num_rows() const { return header_.rows; }
   std::int64_t num_cols() const { return header_.cols; }
@@ -57,17 +62,11 @@ class MatrixMarketFile {
   }
 
  private:
-  /// Something else of any size, /dev/zero too, is refused by its beginning.
   static std::string read_text(const std::string& path) {
-    std::string text = detail::naming_memory_errors(path.c_str(), [&] {
-      return detail::read_file(path, [&](std::string beginning) {
-        detail::narrow_if_utf16(beginning);
-        detail::MarketHeader unused;
-        detail::begin_reading(path, beginning, unused);
-      });
+    return detail::naming_memory_errors(path.c_str(), [&] {
+      return detail::read_file(
+          path, [&](const std::string& beginning) { detail::require_banner(path, beginning); });
     });
-    detail::narrow_if_utf16(text);
-    return text;
   }
 
   template <class Scalar, class Ordinal>

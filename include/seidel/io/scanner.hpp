@@ -6,7 +6,7 @@
 #include <cmath>
 #include <cstddef>
 #include <seidel/support/error.hpp>
-#include <seidel/support/integers.hpp>
+#include <seidel/support/scalar.hpp>
 #include <string>
 #include <string_view>
 
@@ -60,21 +60,30 @@ class Scanner {
 
   /// Only a comment may follow `what`.
   void require_line_end(const char* what) {
-    skip_spaces();
-    if (!at_end() && !is_line_end(peek()) && peek() != '%')
-      refuse("unexpected ", quoted(word()), " after ", what);
+    if (!at_line_end()) refuse("unexpected ", quoted(word()), " after ", what);
   }
 
+  /// Only a comment, if anything, is left on this line.
+  bool at_line_end() {
+    skip_spaces();
+    return at_end() || is_line_end(peek()) || peek() == '%';
+  }
+
+  /// A whole number may be written as a real one, as programs do that save one array of doubles.
   Index integer(const char* what) {
+    const Position start = at_;
     const std::string_view text = required_word(what);
     const std::string_view digits = without_plus(text);
     Index value = 0;
     const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), value);
     if (error == std::errc::result_out_of_range) refuse("the ", what, " ", quoted(text), " is too large");
-    if (error != std::errc() || end != digits.data() + digits.size()) {
-      refuse("the ", what, " ", quoted(text), " is not an integer", comma_advice(text));
-    }
-    return value;
+    if (error == std::errc() && end == digits.data() + digits.size()) return value;
+    at_ = start;
+    const double number = real(what, false);
+    if (!is_finite(number) || number != std::floor(number))
+      refuse("the ", what, " ", quoted(text), " is not an integer");
+    if (std::abs(number) >= 0x1p53) refuse("the ", what, " ", quoted(text), " is too large");
+    return static_cast<Index>(number);
   }
 
   /// A double is rounded as IEEE arithmetic does, to zero or an infinity if need be. One that `is_single`
@@ -85,10 +94,8 @@ class Scanner {
     double value = 0;
     auto result = std::from_chars(digits.data(), digits.data() + digits.size(), value);
     const auto is_whole = [&] { return result.ptr == digits.data() + digits.size(); };
-    if (!is_whole() && (*result.ptr == 'D' || *result.ptr == 'd')) {  // Fortran's exponent
-      spare_ = digits;
-      spare_[result.ptr - digits.data()] = 'e';
-      digits = spare_;
+    if (!is_whole()) {
+      digits = spare_ = with_c_exponent(digits, result.ptr - digits.data());
       result = std::from_chars(digits.data(), digits.data() + digits.size(), value);
     }
     if (!is_whole() || result.ec == std::errc::invalid_argument) {
@@ -111,6 +118,16 @@ class Scanner {
 
   static std::string_view without_plus(std::string_view text) {
     return text.size() > 1 && text[0] == '+' && text[1] != '-' ? text.substr(1) : text;
+  }
+
+  /// Fortran may write its exponent with a D or a Q, and drops the letter before three digits.
+  static std::string with_c_exponent(std::string_view number, std::size_t mantissa) {
+    std::string text(number);
+    const char next = text[mantissa];
+    if (next == 'D' || next == 'd' || next == 'Q' || next == 'q') text[mantissa] = 'e';
+    if ((next == '+' || next == '-') && text.size() == mantissa + 4 && text.find('.') < mantissa)
+      text.insert(mantissa, "e");
+    return text;
   }
 
   static const char* comma_advice(std::string_view text) {

@@ -1,8 +1,10 @@
 #pragma once
 
 #include <seidel/solver/eisenstat.hpp>
+#include <seidel/solver/null_vectors.hpp>
 #include <seidel/solver/plain_cg.hpp>
 #include <seidel/solver/refine.hpp>
+#include <seidel/solver/solve_call.hpp>
 
 namespace seidel {
 
@@ -21,17 +23,17 @@ inline constexpr bool may_have_triangles<GaussSeidel<Types...>> = true;
 template <class... Types>
 inline constexpr bool may_have_triangles<AnySmoother<Types...>> = true;
 
-template <class Preconditioner>
-using IsSymmetricCall = decltype(std::declval<const Preconditioner&>().is_symmetric());
-
 }  // namespace detail
 
-/// Preconditioned conjugate gradients, for Hermitian positive definite A. x holds the initial guess,
-/// and is left with the iterate of least true residual among those checked. `preconditioner` is a
-/// smoother, or a callable (space, z, r) that sets z, and must be Hermitian positive definite too.
-template <class Space, class X, class Matrix, class B, class Preconditioner>
+/// Preconditioned conjugate gradients, for a Hermitian A that is positive or negative definite. x holds the
+/// initial guess, and is left with the most useful iterate. `preconditioner` is a smoother, or a callable
+/// (space, z, r) that sets z, and must be Hermitian and definite too. A may be singular if b lies in its
+/// range, or if `null_vectors`, a View of rank 1 or 2, spans its null space.
+template <class Space, class X, class Matrix, class B, class Preconditioner,
+          class NullVectors = detail::NoNullVectors>
 SolveResult cg(const Space& space, const X& x, const Matrix& matrix, const B& b,
-               const Preconditioner& preconditioner, const SolveOptions& options = {}) {
+               const Preconditioner& preconditioner, const SolveOptions& options = {},
+               const NullVectors& null_vectors = {}) {
   const char* const call = "seidel::cg";
   const detail::Region region(call);
   const auto A = detail::accept_matrix<Space>(call, matrix);
@@ -44,20 +46,27 @@ SolveResult cg(const Space& space, const X& x, const Matrix& matrix, const B& b,
                    "use GMRES");
     }
   }
-  const detail::System<Space, detail::csr_t<Matrix>, Preconditioner> system{space, A, preconditioner};
-  const auto solve = [&](auto&& cycle) {
-    if (options.show_program) options.show_program(cycle.program.listing(), cycle.program.graphviz());
-    return detail::refine(call, system, x, b, options, std::ref(cycle));
-  };
   return detail::naming_memory_errors(call, [&] {
+    detail::System<Space, detail::csr_t<Matrix>> system(space, A);
+    system.take_preconditioner(preconditioner);
+    detail::take_null_vectors(call, system, null_vectors);
+    const auto solve = [&](auto&& form) {
+      if (options.show_program) options.show_program(form.program.listing(), form.program.graphviz());
+      return detail::refine(call, system, detail::Krylov::cg, form, x, b, options);
+    };
     if constexpr (detail::may_have_triangles<Preconditioner>) {
-      const auto triangles = triangles_of(preconditioner, print);
-      const auto K = triangles ? detail::middle_factor(space, *triangles) : std::nullopt;
-      if (K) return solve(detail::EisenstatCycle(space, *triangles, *K));
-      if (preconditioner.num_rows() == A.num_rows && preconditioner.num_cols() == A.num_rows)
-        return solve(detail::CgCycle<decltype(system), true>(system));
+      if (!system.remove_null_vectors && preconditioner.num_rows() == A.num_rows &&
+          preconditioner.num_cols() == A.num_rows) {
+        const auto triangles = triangles_of(preconditioner, print);
+        const auto K =
+            triangles ? detail::middle_factor(space, *triangles, system.row_scales.sign()) : std::nullopt;
+        if (K) return solve(detail::EisenstatCg(system, *triangles, *K));
+        detail::PlainCg form(system, /*has_smoother=*/true);
+        form.program.bind("M", preconditioner);
+        return solve(form);
+      }
     }
-    return solve(detail::CgCycle<decltype(system), false>(system));
+    return solve(detail::PlainCg(system, /*has_smoother=*/false));
   });
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 #include <cstddef>
 #include <limits>
@@ -29,13 +30,30 @@ class HessenbergLeastSquares {
     rotations_.back().apply(rhs_[j], rhs_[j + 1]);
     h[j] = pivot;
     columns_.push_back(std::move(h));
+    residuals_.push_back(magnitude(rhs_.back()));
+    largest_ = larger(largest_, largest);
     return true;
   }
 
-  Real residual() const { return magnitude(rhs_.back()); }
+  std::size_t columns() const { return columns_.size(); }
+  Real residual() const { return residuals_.back(); }
 
-  std::vector<Scalar> solution() const {
-    std::vector<Scalar> y(rhs_.begin(), rhs_.end() - 1);
+  /// The fewest columns whose residual, with the rounding errors of their solution, is within 1% of the
+  /// least.
+  std::size_t useful_columns() const {
+    std::vector<Real> bounds = residuals_;
+    for (std::size_t count = 1; count < bounds.size(); ++count) {
+      for (const Scalar& y : solution(count))
+        bounds[count] += std::numeric_limits<Real>::epsilon() * largest_ * magnitude(y);
+    }
+    const Real enough = Real(1.01) * *std::min_element(bounds.begin(), bounds.end());
+    return std::find_if(bounds.begin(), bounds.end(), [&](Real bound) { return bound <= enough; }) -
+           bounds.begin();
+  }
+
+  /// With only the first `count` columns.
+  std::vector<Scalar> solution(std::size_t count) const {
+    std::vector<Scalar> y(rhs_.begin(), rhs_.begin() + static_cast<std::ptrdiff_t>(count));
     for (std::size_t j = y.size(); j-- > 0;) {
       y[j] = divided(y[j], real_part(columns_[j][j]));
       for (std::size_t i = 0; i < j; ++i) y[i] -= columns_[j][i] * y[j];
@@ -57,6 +75,8 @@ class HessenbergLeastSquares {
   std::vector<std::vector<Scalar>> columns_;  // of the triangular factor
   std::vector<Rotation> rotations_;
   std::vector<Scalar> rhs_{Scalar(1)};
+  std::vector<Real> residuals_{1};  // by the number of columns
+  Real largest_ = 0;
 };
 
 }  // namespace seidel::detail

@@ -1,14 +1,12 @@
 // The textbook's CG, for any preconditioner.
 #pragma once
 
-#include <seidel/program/program.hpp>
-#include <seidel/solver/cg_checks.hpp>
-#include <seidel/solver/vector_updates.hpp>
+#include <seidel/solver/cg_iteration.hpp>
 
 namespace seidel::detail {
 
 /// A rho of 0 begins a cycle. After a breakdown or an overflow the step leaves e as it was.
-inline program::Step cg_step(Index rows, bool has_smoother) {
+inline program::Step cg_step(Index rows, bool has_smoother, int sign = 1) {
   program::Step step;
   const program::Operator A = step.matrix("A", rows, rows);
   const program::Operator M = has_smoother ? step.smoother("M", rows, rows) : step.function("M", rows, rows);
@@ -16,13 +14,14 @@ inline program::Step cg_step(Index rows, bool has_smoother) {
   const Expression rho = step.scalar("rho");
 
   const Expression new_rho = real(dot(r, M(r)));
-  const Expression direction = M(r) + if_positive(rho, new_rho / rho) * p;
+  const Expression direction = M(r) + if_positive(sign_test(sign, rho), new_rho / rho) * p;
   const Expression curvature = real(dot(direction, A(direction)));
-  const Expression alpha = if_positive(new_rho, if_positive(curvature, new_rho / curvature));
+  const Expression alpha = if_positive(sign_test(sign, new_rho),
+                                       if_positive(sign > 0 ? curvature : -curvature, new_rho / curvature));
   const Expression new_r = r - alpha * A(direction);
 
   step.assign(p, direction);
-  step.assign(e, e + if_positive(alpha, alpha * direction));
+  step.assign(e, e + if_positive(sign_test(sign, alpha), alpha * direction));
   step.assign(r, new_r);
   step.assign(rho, new_rho);
   step.assign(step.scalar("curvature"), curvature);
@@ -30,54 +29,71 @@ inline program::Step cg_step(Index rows, bool has_smoother) {
   return step;
 }
 
-/// A smoother that the program knows as one can be part of its replays.
-template <class Sys, bool has_smoother>
-class CgCycle {
+template <class Sys>
+class PlainCg {
  public:
   using Vector = typename Sys::Vector;
-  using Space = std::decay_t<decltype(Sys::space)>;
-  using Iteration =
-      program::Program<typename Sys::Scalar, Kokkos::Device<Space, typename Vector::memory_space>>;
+  using Space = typename Sys::Space;
+  using Iteration = program::Program<typename Sys::Scalar, Kokkos::Device<Space, typename Sys::Memory>>;
 
-  explicit CgCycle(const Sys& system)
-      : program(system.space, cg_step(system.A.num_rows, has_smoother)),
-        space_(system.space),
+  /// If `has_smoother`, the caller binds it to "M". A smoother that the program knows as one can be part of
+  /// its replays.
+  PlainCg(const Sys& system, bool has_smoother)
+      : program(system.space, cg_step(system.A.num_rows, has_smoother, system.row_scales.sign())),
+        system_(system),
         p_(system.new_vector("seidel::cg::p")) {
-    program.bind("A", system.A);
     program.bind("p", p_);
-    if constexpr (has_smoother) {
-      program.bind("M", system.preconditioner);
+    if (system.remove_null_vectors) {
+      bind_call("A", &Sys::multiply);
     } else {
-      program.bind("M", [&system](const Space& /*space*/, const typename Iteration::Output& z,
-                                  const typename Iteration::Input& r) {
-        // Callers' preconditioners take r as the type that z has.
-        system.precondition(Vector(z.data(), z.extent(0)),
-                            Vector(const_cast<typename Sys::Scalar*>(r.data()), r.extent(0)));
-      });
+      program.bind("A", system.A);
     }
+    if (!has_smoother) bind_call("M", &Sys::precondition);
   }
 
   Iteration program;
 
-  CycleResult operator()(const Vector& e, const Vector& r, const Cycle& cycle) {
-    set_zero(space_, e);
-    set_zero(space_, p_);
-    program.bind("e", e);
-    program.bind("r", r);
+  CycleEnd run(Cycle<Sys>& cycle) {
+    cycle_ = &cycle;
+    set_zero(system_.space, cycle.e);
+    set_zero(system_.space, p_);
+    program.bind("e", cycle.e);
+    program.bind("r", cycle.r);
     program.set("rho", 0);
-    const auto value = [&](const char* name) { return real_part(program.get(space_, name)); };
-    while (true) {
-      program.run(space_);
-      if (const auto end = check_rho(value("rho"))) return *end;
-      if (const auto end = check_curvature(value("curvature"))) return *end;
-      if (const auto end = check_growth<typename Sys::Real>(value("norm"))) return *end;
-      if (const auto end = cycle.step(value("norm"))) return *end;
-    }
+    return CgIteration(system_, *this, cycle).run();
+  }
+
+  CgStep step() {
+    program.run(system_.space);
+    const bool is_scaled = length(cycle_->scales) > 0;
+    return {value("rho"), value("curvature"),
+            is_scaled ? system_.norm(cycle_->r, cycle_->scales) : value("norm")};
+  }
+
+  double estimate(Index /*k*/, const CgStep& step) const { return step.size; }
+
+  /// The program works in the cycle's own e.
+  void store(const Vector& /*e*/) const {}
+
+  void store_before(const Vector& e) const {
+    add_scaled(system_.space, e, cycle_->e, -value("rho") / value("curvature"), p_);
   }
 
  private:
-  const Space& space_;
+  typename Sys::Real value(const char* name) const { return real_part(program.get(system_.space, name)); }
+
+  void bind_call(const char* name, void (Sys::*call)(const Vector&, const Vector&) const) {
+    program.bind(name, [&system = system_, call](const Space& /*space*/, const typename Iteration::Output& y,
+                                                 const typename Iteration::Input& x) {
+      // Callers' preconditioners take their input as the type that their output has.
+      (system.*call)(Vector(y.data(), y.extent(0)),
+                     Vector(const_cast<typename Sys::Scalar*>(x.data()), x.extent(0)));
+    });
+  }
+
+  const Sys& system_;
   Vector p_;
+  const Cycle<Sys>* cycle_ = nullptr;
 };
 
 }  // namespace seidel::detail

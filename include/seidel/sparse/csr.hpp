@@ -35,6 +35,14 @@ struct CsrMatrix {
 
 namespace detail {
 
+/// For entry k, without knowing its row.
+template <class Matrix>
+KOKKOS_FUNCTION bool is_on_diagonal(const Matrix& A, Index k) {
+  const auto column = static_cast<Index>(A.entries(k));
+  return column < A.num_rows && k >= static_cast<Index>(A.row_map(column)) &&
+         k < static_cast<Index>(A.row_map(column + 1));
+}
+
 template <class Matrix>
 void check_shape(const char* call, const Matrix& A) {
   if (A.num_rows < 0 || A.num_cols < 0) {

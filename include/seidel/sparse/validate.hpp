@@ -72,11 +72,7 @@ struct OverflowsSingle {
   real_t<typename Matrix::scalar_type> most = std::numeric_limits<float>::max();
 
   KOKKOS_FUNCTION bool operator()(Index k) const {
-    if (magnitude(A.values(k)) <= most) return false;
-    const auto column = static_cast<Index>(A.entries(k));
-    const bool is_diagonal = column < A.num_rows && k >= static_cast<Index>(A.row_map(column)) &&
-                             k < static_cast<Index>(A.row_map(column + 1));
-    return !is_diagonal;
+    return magnitude(A.values(k)) > most && !is_on_diagonal(A, k);
   }
 };
 

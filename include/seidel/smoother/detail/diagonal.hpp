@@ -1,7 +1,9 @@
 // The diagonal and its inverse, under the l1 and zero-diagonal options.
 #pragma once
 
+#include <iomanip>
 #include <optional>
+#include <seidel/reduce/vectors.hpp>
 #include <seidel/smoother/detail/l1_sums.hpp>
 #include <seidel/smoother/options.hpp>
 #include <seidel/sparse/split_matrix.hpp>
@@ -104,9 +106,13 @@ void refuse_zero_diagonals(const char* call, const Space& space, const Inverses&
     return static_cast<Index>(position(row)) < swept && magnitude(inverses(position(row))) == 0;
   };
   const Index first = find_first(space, "seidel::Diagonal::find_zero", length(position), is_zero);
+  const double largest = seidel::norm_inf(space, Inverses(inverses.data(), swept));
   fail(call, "the diagonal of row ", first, " (counting from 0) is missing, zero or too small to invert; ",
        count, " of the ", swept,
-       " rows are like that. Reorder the matrix, or set the zero-diagonal option to skip them");
+       " rows are like that. For a solver, set zero_diagonal to floor with diagonal_floor=",
+       std::setprecision(2), largest > 0 ? 1 / largest : 1,
+       ", or take BlockGaussSeidel with blocks that can be inverted. Set it to skip only if those unknowns "
+       "need not change");
 }
 
 /// Fills `spare`, so that a failure loses nothing. Its arrays must have all of the split matrix's slots.
