@@ -2,6 +2,7 @@
 #pragma once
 
 #include <seidel/solver/cg.hpp>
+#include <seidel/sparse/residual_norm.hpp>
 #include "baseline_spmv.hpp"
 #include "guards.hpp"
 #include "kokkos_kernels_peers.hpp"

@@ -11,6 +11,9 @@ add_executable(
   seidel_unit_tests
   support/columns_test.cpp
   support/integers_test.cpp
+  support/openmp_threads_test.cpp
+  launch/call_order_test.cpp
+  launch/capture_test.cpp
   launch/decide_test.cpp
   launch/decide_property_test.cpp
   launch/launch_test.cpp
@@ -43,6 +46,8 @@ add_executable(
   program/executor_test.cpp
   program/random_programs_test.cpp
   solver/eisenstat_test.cpp
+  solver/failures_test.cpp
+  solver/scaling_test.cpp
   solver/solver_test.cpp
   io/corpus_test.cpp
   io/matrix_market_test.cpp
@@ -53,7 +58,8 @@ set_target_properties(seidel_unit_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BA
 target_link_libraries(seidel_unit_tests PRIVATE seidel_test_common)
 if(SEIDEL_BUILD_PROGRAMS)
   find_package(nlohmann_json REQUIRED)
-  target_sources(seidel_unit_tests PRIVATE executables/seidel_hpcg_test.cpp executables/seidel_solve_test.cpp)
+  target_sources(seidel_unit_tests PRIVATE executables/seidel_hpcg_test.cpp executables/seidel_solve_files_test.cpp
+                                           executables/seidel_solve_test.cpp)
   target_link_libraries(seidel_unit_tests PRIVATE nlohmann_json::nlohmann_json)
   add_dependencies(seidel_unit_tests seidel_hpcg seidel_solve)
 endif()

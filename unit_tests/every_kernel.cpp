@@ -35,7 +35,7 @@ void use_every_kernel(const Space& space) {
   smoother.update_values(space, A);
   smoother.apply(space, xs, bs);
   seidel::cg(space, x, A, b, smoother);
-  seidel::gmres(space, x, A, b, smoother);
+  seidel::gmres(space, x, A, b, smoother, {}, xs);
   seidel::write_matrix_market(space, "x.mtx", x);
   seidel::write_matrix_market(space, "a.mtx",
                               seidel::MatrixMarketFile("a.mtx").sparse<Scalar, Index, Index>(space));

@@ -24,6 +24,8 @@ Words split(std::string_view text, std::string_view separators) {
 bool has_decimal_comma(std::string_view field) {
   const std::size_t comma = field.find(',');
   if (comma == npos || comma == 0 || field.find_first_of(".,", comma + 1) != npos) return false;
+  // A point that groups thousands has three digits after it.
+  if (const std::size_t point = field.rfind('.', comma); point != npos && comma - point != 4) return false;
   return field.find_first_of("0123456789", comma) == comma + 1;
 }
 

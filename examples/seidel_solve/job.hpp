@@ -153,17 +153,22 @@ class Job {
   void solve(bool tries_cg) {
     using seidel::SolveStatus;
     const bool may_use_gmres = arguments_.solver != "cg";
-    std::string before;
+    std::string before, failure;
     seidel::SolveResult result = solve_with(tries_cg ? "cg" : "gmres");
     if (tries_cg && may_use_gmres &&
         (result.status == SolveStatus::breakdown || result.status == SolveStatus::diverged)) {
-      before = " (CG had broken down after " + std::to_string(report_.iterations) + ")";
+      before = " (CG had broken down after " + std::to_string(report_.iterations) + " earlier ones)";
       result = solve_with("gmres");
     }
     for (const std::string diagonal : {"plain", "l1"}) {
-      if (result.status != SolveStatus::diverged || !may_use_gmres || arguments_.chose_smoother) break;
-      before = " (the Gauss-Seidel sweep blew up, so Jacobi took over with its " + diagonal +
-               " diagonal after " + std::to_string(report_.iterations) + ")";
+      const bool advises_jacobi =
+          result.status != SolveStatus::max_iterations && result.message.find("Jacobi") != std::string::npos;
+      if (!(advises_jacobi || result.status == SolveStatus::diverged) || !may_use_gmres ||
+          arguments_.chose_smoother)
+        break;
+      if (diagonal == "plain") failure = result.status == SolveStatus::diverged ? "blew up" : "stalled";
+      before = " (the Gauss-Seidel sweep " + failure + ", so Jacobi took over with its " + diagonal +
+               " diagonal after " + std::to_string(report_.iterations) + " earlier ones)";
       set_up({{"method", "jacobi"}, {"diagonal", diagonal}});
       result = solve_with("gmres");
     }

@@ -1,7 +1,9 @@
 // The solvers' stopping test, for an x that they did not compute.
 #pragma once
 
-#include <seidel/solver/diagnosis.hpp>
+#include <seidel/solver/findings.hpp>
+#include <seidel/solver/residual_meter.hpp>
+#include <seidel/sparse/residual_norm.hpp>
 #include <string>
 
 template <class Space, class Matrix>

@@ -3,6 +3,7 @@
 #include <Kokkos_Core.hpp>
 #include <optional>
 #include <seidel/support/error.hpp>
+#include <seidel/support/openmp_threads.hpp>
 #include <string>
 #include <vector>
 
@@ -21,5 +22,6 @@ class KokkosRuntime {
   }
 
  private:
+  seidel::detail::FixedThreadCount threads_;  // for the program's own copies
   std::optional<Kokkos::ScopeGuard> guard_;
 };

@@ -17,7 +17,7 @@ class Archive {
           archive_read_support_format_raw, archive_read_support_format_empty}) {
       support(reader_.get());
     }
-    if (archive_read_open_FILE(reader_.get(), file_.get()) != ARCHIVE_OK) refuse();
+    if (archive_read_open_fd(reader_.get(), fileno(file_.get()), 65536) != ARCHIVE_OK) refuse();
   }
 
   /// Anything but an archive has one member, whose name is empty. Skips folders, and what macOS adds.
@@ -43,8 +43,8 @@ class Archive {
  private:
   [[noreturn]] void refuse() const {
     const char* const cause = archive_error_string(reader_.get());
-    if (std::ferror(file_.get()) != 0)
-      fail(path_, "cannot read it: ", std::generic_category().message(archive_errno(reader_.get())));
+    const int code = archive_errno(reader_.get());
+    if (code > 0 && code != EILSEQ) fail(path_, "cannot read it: ", std::generic_category().message(code));
     fail(path_, "cannot unpack it: ", cause == nullptr ? "it is damaged or cut short" : cause);
   }
 

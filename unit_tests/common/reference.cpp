@@ -92,6 +92,43 @@ Matrix tridiagonal(int n, Number below, Number diagonal, Number above) {
   return A;
 }
 
+Matrix laplacian(int m, Boundary boundary) {
+  Matrix A{m * m, {}};
+  for (int i = 0; i < m * m; ++i) {
+    Matrix::Row& row = A.rows.emplace_back();
+    for (const int j : {i - m, i - 1, i + 1, i + m}) {
+      if (j >= 0 && j < m * m && (j / m == i / m || j % m == i % m)) row.emplace_back(j, -1);
+    }
+    row.emplace_back(i, boundary == Boundary::free ? static_cast<double>(row.size()) : 4);
+  }
+  return A;
+}
+
+Numbers solve_directly(const Matrix& A, const Numbers& b) {
+  const int n = A.num_rows();
+  std::vector<std::vector<std::complex<long double>>> rows(n);
+  for (int i = 0; i < n; ++i) {
+    rows[i].resize(n + 1);
+    for (const auto& [column, value] : A.rows[i]) rows[i][column] += value;
+    rows[i][n] = b[i];
+  }
+  for (int k = 0; k < n; ++k) {
+    const auto is_smaller = [k](const auto& p, const auto& q) { return std::norm(p[k]) < std::norm(q[k]); };
+    std::swap(rows[k], *std::max_element(rows.begin() + k, rows.end(), is_smaller));
+    for (int i = k + 1; i < n; ++i) {
+      if (rows[i][k] == 0.0L) continue;
+      const auto factor = rows[i][k] / rows[k][k];
+      for (int j = k; j <= n; ++j) rows[i][j] -= factor * rows[k][j];
+    }
+  }
+  Numbers x(n);
+  for (int i = n - 1; i >= 0; --i) {
+    for (int j = i + 1; j < n; ++j) rows[i][n] -= rows[i][j] * rows[j][n];
+    x[i] = rows[i][n] /= rows[i][i];
+  }
+  return x;
+}
+
 Matrix clique(int n) {
   std::vector<Numbers> rows(n, Numbers(n, -1));
   for (int i = 0; i < n; ++i) rows[i][i] = 2 * n;

@@ -52,6 +52,13 @@ Matrix from_dense(const std::vector<Numbers>& rows);
 Matrix tridiagonal(int n, Number below, Number diagonal, Number above);
 Matrix clique(int n);
 
+/// The five-point Laplacian of an m by m grid. With a `free` boundary its rows sum to zero.
+enum class Boundary { fixed, free };
+Matrix laplacian(int m, Boundary boundary = Boundary::fixed);
+
+/// Gaussian elimination with partial pivoting, in long double.
+Numbers solve_directly(const Matrix& A, const Numbers& b);
+
 Numbers multiply(const Matrix& A, const Numbers& x);
 double relative_residual(const Matrix& A, const Numbers& x, const Numbers& b);
 Numbers inverse_diagonal(const Matrix& A);  // 0 for a zero diagonal

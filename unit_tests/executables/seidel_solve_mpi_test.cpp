@@ -65,6 +65,31 @@ TEST_F(SeidelSolveMpi, SolvesForATinyOrHugeRightHandSide) {
   }
 }
 
+TEST_F(SeidelSolveMpi, IsNotMisledByHeavyRows) {
+  // x = 1, 2, 3, 4, 5, with the ends held by a penalty, or by identity rows beside large or small
+  // coefficients.
+  for (const auto& [end, unit] : {std::pair(1e30, 1.0), {1e4, 1}, {1, 1e17}, {1, 1e-12}, {-1, -1}}) {
+    std::ostringstream A;
+    A << banner << "5 5 11\n1 1 " << end << "\n5 5 " << end << '\n';
+    for (int i = 2; i <= 4; ++i) {
+      for (int j = i - 1; j <= i + 1; ++j) A << i << ' ' << j << ' ' << (i == j ? 2 : -1) * unit << '\n';
+    }
+    folder.write("A.mtx", A.str());
+    folder.write("b.txt", seidel::detail::concat(end, " 0 0 0 ", 5 * end));
+    const Finished finished = run(2, "A.mtx --rhs b.txt --write-x x.mtx");
+    ASSERT_EQ(finished.status, 0) << finished.out << finished.err;
+    for (int i = 0; i < 5; ++i) EXPECT_NEAR(written_x().at(i), i + 1, 1e-6) << end << ' ' << unit;
+  }
+}
+
+TEST_F(SeidelSolveMpi, TakesCgForANegativeDefiniteMatrixAndWarnsOfSweepsThatBlowUp) {
+  folder.write("A.mtx", banner + "2 2 4\n1 1 -3\n1 2 1\n2 1 1\n2 2 -2\n");
+  EXPECT_EQ(run(2, "A.mtx --json --write-x x.mtx").json()["solver"], "cg");
+  EXPECT_NEAR(written_x().at(1), 1, 1e-7);
+  folder.write("A.mtx", banner + "2 2 4\n1 1 1\n1 2 3\n2 1 3\n2 2 1\n");
+  EXPECT_TRUE(mentions(run(2, "A.mtx --solver none --sweeps 20").err, {"warning", "blew up"}));
+}
+
 TEST_F(SeidelSolveMpi, DealsOutWholeBlocks) {
   const Finished finished = run(2, "blocks:3 --method block --set block_size=3");
   EXPECT_EQ(finished.status, 0) << finished.err;

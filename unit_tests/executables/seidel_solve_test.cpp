@@ -1,29 +1,9 @@
-#include <seidel/io/matrix_market_reader.hpp>
+#include "seidel_solve.hpp"
 #include "common/corpus.hpp"
-#include "common/device.hpp"
-#include "common/errors.hpp"
-#include "common/executables.hpp"
 
 namespace seidel_solve_test {
 
 using namespace test;
-
-const std::string coordinate = "%%MatrixMarket matrix coordinate real general\n";
-
-class SeidelSolve : public testing::Test {
- protected:
-  using Run = Finished;
-
-  Run run(const std::string& arguments, const std::string& environment = "") const {
-    return execute(folder, "seidel_solve", arguments, environment);
-  }
-
-  Numbers read_vector(const std::string& name) const {
-    return get_column(seidel::MatrixMarketFile(folder.path(name)).dense<Kokkos::complex<double>>(Space()), 0);
-  }
-
-  Folder folder;
-};
 
 TEST_F(SeidelSolve, SolvesEveryModelProblem) {
   for (const char* problem : {"hpcg:8", "poisson:8", "blocks:5", "mesh:8", "circuit:30", "coarse:8"}) {
@@ -158,6 +138,80 @@ TEST_F(SeidelSolve, ChoosesGmresWhereCgDoesNotApply) {
   }
 }
 
+TEST_F(SeidelSolve, TakesCgForANegativeDefiniteMatrix) {
+  write_matrix("A.mtx", tridiagonal(50, 1, -2, 1));
+  EXPECT_EQ(run("A.mtx --json --write-x x.mtx").json().at("solver"), "cg");
+  EXPECT_TRUE(near(read_vector("x.mtx"), Numbers(50, 1), 1e-6));
+}
+
+TEST_F(SeidelSolve, TakesARightHandSideInTheRangeWhereTheRowsSumToZero) {
+  for (const auto& [unit, digits] : {std::pair(1.0, 17), {0.1, 17}, {1.0 / 3, 7}}) {
+    Matrix A = laplacian(8, Boundary::free);
+    for (Matrix::Row& row : A.rows) {
+      for (auto& [column, value] : row)
+        value = std::stod(seidel::detail::concat(std::setprecision(digits), value.real() * unit));
+    }
+    write_matrix("A.mtx", A);
+    const Run solved = run("A.mtx --json --tolerance 1e-5");
+    EXPECT_EQ(solved.status, 0) << solved.out;
+    EXPECT_GT(solved.json().at("iterations"), 3);
+    EXPECT_TRUE(mentions(solved.json().at("rhs"), {"pseudo-random", "sum to zero"})) << unit;
+  }
+  write_matrix("A.mtx", tridiagonal(3, -1, 2, -1));
+  EXPECT_TRUE(mentions(run("A.mtx").out, {"A times ones"}));
+}
+
+TEST_F(SeidelSolve, ProjectsOutNullVectors) {
+  write_matrix("A.mtx", from_dense({{1, -1, 0}, {-1, 2, -1}, {0, -1, 1}}));
+  folder.write("b.txt", "-0.9 0.1 1.1");
+  folder.write("z.txt", "2 2 2");
+  const Run failed = run("A.mtx --rhs b.txt");
+  EXPECT_EQ(failed.status, 1);
+  EXPECT_TRUE(mentions(failed.out, {"singular", "null vectors"}));
+  for (const std::string given : {"constant", "z.txt"}) {
+    EXPECT_EQ(run("A.mtx --rhs b.txt --write-x x.mtx --null-vectors " + given).status, 0);
+    EXPECT_TRUE(near(read_vector("x.mtx"), {-1, 0, 1}, 1e-8));
+  }
+}
+
+TEST_F(SeidelSolve, TurnsToJacobiWhereTheSweepBlowsUp) {
+  write_matrix("A.mtx", tridiagonal(40, -21, 2, 19));
+  const Run chosen = run("A.mtx --method natural");
+  EXPECT_EQ(chosen.status, 1);
+  EXPECT_TRUE(mentions(chosen.out, {"blows up", "Jacobi"}));
+
+  write_matrix("A.mtx", tridiagonal(700, -11, 2, 9));
+  EXPECT_EQ(run("A.mtx --write-x x.mtx").status, 0);
+  EXPECT_TRUE(near(read_vector("x.mtx"), Numbers(700, 1), 1e-5));
+
+  Random random(65);
+  std::vector<Numbers> dense;
+  for (int i = 0; i < 40; ++i) dense.emplace_back(random_numbers(random, 40))[i] = 0.125;
+  write_matrix("A.mtx", from_dense(dense));
+  const Run solved = run("A.mtx --json --write-x x.mtx");
+  EXPECT_EQ(solved.status, 0) << solved.out;
+  EXPECT_EQ(solved.json().at("method"), "jacobi");
+  EXPECT_TRUE(mentions(solved.json().at("message"), {"blew up"}));
+  EXPECT_TRUE(near(read_vector("x.mtx"), Numbers(40, 1), 1e-6));
+}
+
+TEST_F(SeidelSolve, WarnsOfSweepsThatBlowUpButNotOfHeavyRows) {
+  write_matrix("A.mtx", tridiagonal(30, 1, 1.5, 1));
+  const Run blown = run("A.mtx --solver none --sweeps 20");
+  EXPECT_EQ(blown.status, 0);
+  EXPECT_TRUE(mentions(blown.out, {"blew up", "--solver auto"}));
+  EXPECT_TRUE(mentions(blown.err, {"warning", "blew up"}));
+  EXPECT_EQ(run("A.mtx --solver auto").status, 0);
+
+  Matrix A = tridiagonal(30, -1e17, 2e17, -1e17);
+  A.rows.front() = {{0, 1}};
+  A.rows.back() = {{29, 1}};
+  write_matrix("A.mtx", A);
+  const Run calm = run("A.mtx --solver none --json");
+  EXPECT_GT(calm.json().at("relative_residual"), 1e10);
+  EXPECT_EQ(calm.json().at("message"), "swept");
+}
+
 TEST_F(SeidelSolve, ExitsWith1WhenNotConverged) {
   const Run stopped = run("poisson:10 --max-iterations 2");
   EXPECT_EQ(stopped.status, 1);
@@ -225,13 +279,11 @@ TEST_F(SeidelSolve, CgConvergesOnThePositiveDefiniteCorpus) {
     if (file.at("spd").rfind("yes", 0) != 0) continue;
     SCOPED_TRACE(file.at("file"));
     const std::string arguments = "'" + file.at("path") + "' --solver cg --write-x x.mtx";
-    const bool is_nos7 = file.at("file") == "nos7.mtx";  // rounding errors in its residual are 3e-8
+    EXPECT_EQ(run(arguments).status, 0);
+    const bool is_nos7 = file.at("file") == "nos7.mtx";  // rounding errors in its heavy rows are 3e-8 of b
     if (is_nos7) {
-      const Run stalled = run(arguments);
-      EXPECT_EQ(stalled.status, 1);
-      EXPECT_TRUE(mentions(stalled.out, {"stagnated"}));
+      EXPECT_TRUE(near(read_vector("x.mtx"), Numbers(729, 1), 1e-7));
     }
-    EXPECT_EQ(run(arguments + (is_nos7 ? " --tolerance 1e-6" : "")).status, 0);
     const Matrix A =
         to_matrix(seidel::MatrixMarketFile(file.at("path")).sparse<Kokkos::complex<double>>(Space()));
     EXPECT_LE(relative_residual(A, read_vector("x.mtx"), multiply(A, Numbers(A.num_cols, 1))),

@@ -46,6 +46,31 @@ TEST(MatrixMarket, ReadsTextAsPeopleSaveIt) {
   }
 }
 
+TEST(MatrixMarket, ReadsNumbersAsOtherProgramsWriteThem) {
+  expect_matrix(general + "2.0 2 2e0\n1.0e+00 1.000 12\n2.0000000e+00 0.1D+01 1\n", {{12, 0}, {1, 0}});
+  expect_matrix(general + "1 3 3\n1 1 0.1250-100\n1 2 -0.25+101\n1 3 1.5Q1\n", {{0.125e-100, -0.25e101, 15}});
+  expect_matrix("%%MatrixMarket vector coordinate real general\n2\n1 7\n2 8\n", {{7}, {8}});
+  expect_matrix(general + "1 1 1 0 0\n1 1 5\n", {{5}});
+  expect_matrix(general + "%%AMGX 1 1 sorted\n1 1 1\n1 1 5\n", {{5}});
+  for (const char* value : {"1-100", "1.5-10", "1.5-1000", "1.5e1-100"})
+    expect_refusal(general + "1 1 1\n1 1 " + value, {"not a number"});
+  expect_refusal(general + "1 1 1\n1e300 1 5\n", {"a.mtx:3:", "too large"});
+  expect_refusal(general + "1 1 1\nnan 1 5\n", {"a.mtx:3:", "not an integer"});
+  expect_refusal("%%MatrixMarket vector coordinate real general\n3\n1 7.0\n2 8.0\n", {"2 of the 3"});
+}
+
+TEST(MatrixMarket, NamesAMatrixThatItsRightHandSideFollows) {
+  expect_refusal(general + "1 1 1 1 0\n1 1 5\n1 10\n", {"a.mtx:2:", "Lis", "right-hand side"});
+  for (const char* mark : {"%%NVAMG 1 1 rhs\n", "%%AMGX rhs\n"})
+    expect_refusal(general + mark + "1 1 1\n1 1 5\n1\n10\n", {"a.mtx:5:", "AMGX", "right-hand side"});
+}
+
+TEST(MatrixMarket, TakesTextFromTheCaller) {
+  EXPECT_EQ(to_numbers(seidel::MatrixMarketFile("text", general + "1 1 1\n1 1 5").sparse(Space()).values),
+            Numbers{5});
+  EXPECT_TRUE(refuses([] { seidel::MatrixMarketFile("text", general + "1 x"); }, {"text:2:"}));
+}
+
 TEST(MatrixMarket, ReadsUtf16OfEitherByteOrderAndAnyLength) {
   for (const int comment : {1, 32700, 40000}) {
     std::string little = "\xff\xfe", big = "\xfe\xff";

@@ -89,16 +89,55 @@ TEST(Exact, KeepsEveryBitForAnyRangeOfExponentsInEveryVariant) {
   });
 }
 
+/// One thread's window on its own, so that host backends, which never choose it, test it too.
+template <bool multiplies>
+struct AddInAWindow {
+  Vector<double> x, y, result;
+  Vector<std::int64_t> words{"words", seidel::detail::exact::words};
+
+  KOKKOS_FUNCTION void operator()(int /*i*/) const {
+    namespace exact = seidel::detail::exact;
+    exact::Window<multiplies> window(exact::SharedSum{words.data()});
+    for (int i = 0; i < x.extent_int(0); ++i) {
+      window.add(x(i), y(i));
+      if ((i + 1) % window.capacity == 0) window.flush();
+    }
+    window.flush();
+    result(0) = exact::round<double>(words.data());
+  }
+};
+
+template <bool multiplies>
+double in_a_window(const Doubles& x, const Doubles& y) {
+  const AddInAWindow<multiplies> kernel{upload(x), upload(y), Vector<double>("result", 1)};
+  Kokkos::parallel_for("test::window", Kokkos::RangePolicy<Space>(0, 1), kernel);
+  return download(kernel.result)[0];
+}
+
+TEST(Exact, AWindowKeepsEveryBit) {
+  Random random(55);
+  for (const int span : {0, 60, 130, 1000}) {
+    const int low = span < 1000 ? random_int(random, -300, 300) : -500;
+    for (const bool is_dot : {false, true}) {
+      Doubles x = random_doubles(random, 2000, low, low + span);
+      Doubles y = is_dot ? random_doubles(random, 2000, -20, 0) : Doubles(2000, 1);
+      // Each rounded sum is taken away in turn, until nothing is left.
+      for (double expected = 1; expected != 0; x.push_back(-expected), y.push_back(1)) {
+        expected = reference_dot(x, y);
+        ASSERT_EQ(is_dot ? in_a_window<true>(x, y) : in_a_window<false>(x, y), expected) << span;
+      }
+    }
+  }
+}
+
 TEST(Exact, TakesLongRunsOfTheLargestTermsThatAWindowHolds) {
   Doubles x(3000000, std::nextafter(4096.0, 0));
   std::fill_n(x.begin(), 256, 1);
-  seidel::launch::Settings settings;
-  for (const int team_size : {0, 2}) {
-    settings.team_size = team_size;
-    const ScopedSettings scoped(settings);
-    EXPECT_EQ(exact_sum(x), reference_sum(x));
-    EXPECT_EQ(exact_dot(x, x), reference_dot(x, x));
-  }
+  EXPECT_EQ(exact_sum(x), reference_sum(x));
+  EXPECT_EQ(exact_dot(x, x), reference_dot(x, x));
+  x.resize(3000);
+  EXPECT_EQ(in_a_window<false>(x, x), reference_sum(x));
+  EXPECT_EQ(in_a_window<true>(x, x), reference_dot(x, x));
 }
 
 TEST(Exact, RoundsTiesToEvenAndReachesTheEndsOfTheRange) {

@@ -21,6 +21,27 @@ void expect_type(std::uint64_t seed) {
 TEST(Types, ComplexFloatWith64BitOrdinals) { expect_type<Kokkos::complex<float>, std::int64_t, int>(27); }
 TEST(Types, ComplexDouble) { expect_type<Kokkos::complex<double>, int, int>(28); }
 
+TEST(Types, ComplexValuesAreRoundedToSingleInLongRowsToo) {
+  Random random(29);
+  Matrix A = random_matrix(random, {300, 4, 6, {2500}, true});
+  Matrix rounded = A;
+  const auto single = [](double part) {
+    return seidel::detail::bit_cast<double>((seidel::detail::bit_cast<std::uint64_t>(part) + (1U << 28)) >>
+                                            29 << 29);
+  };
+  for (int i = 0; i < A.num_rows(); ++i) {
+    for (std::size_t k = 0; k < A.rows[i].size(); ++k) {
+      const Number third = A.rows[i][k].second /= 3;
+      rounded.rows[i][k].second =
+          A.rows[i][k].first == i ? third : Number(single(third.real()), single(third.imag()));
+    }
+  }
+  using Complex = Kokkos::complex<double>;
+  seidel::GaussSeidelOptions<Complex> options;
+  options.precision = seidel::Precision::single;
+  expect_all_sweeps(random, seidel::GaussSeidel(Space(), to_csr<Complex>(A), options), rounded);
+}
+
 TEST(Types, AMatrixOfOtherIndexTypesIsCheckedBeforeItIsNarrowed) {
   Random random(26);
   const Matrix A = random_matrix(random, {300, 4, 6, {2500}});

@@ -63,7 +63,7 @@ bool expect_textbook(const Matrix& A, const AnySmoother& smoother, const Matrix&
   EXPECT_TRUE(result.converged()) << result.message;
   EXPECT_LE(relative_residual(A, x, b), 1e-8);
   EXPECT_NEAR(result.iterations, static_cast<double>(iterates.size()), 1);
-  return std::count(events.kernels.begin(), events.kernels.end(), "seidel::spmv") == 1;
+  return std::count(events.kernels.begin(), events.kernels.end(), "seidel::spmv") == 0;
 }
 
 Matrix model(const char* name) { return to_matrix(seidel::model_problem(Space(), name)); }
@@ -124,14 +124,12 @@ TEST(Eisenstat, EndsWithTheRightVerdict) {
   EXPECT_EQ(solve(tridiagonal(100, -1, 3, -1), "omega=2.5").status, seidel::SolveStatus::breakdown);
 }
 
-TEST(Eisenstat, NoticesAResidualThatFallsFasterThanInTheSweepsNorm) {
-  Matrix A = model("poisson:12");
-  Numbers b(A.rows.size(), 1);
-  for (int row = 0; row < 144; ++row) A.rows[row].emplace_back(row, b[row] = 1e10);
-  const auto result = seidel::cg(Space(), to_vector(Numbers(b.size())), to_csr(A), to_vector(b),
-                                 Smoother(Space(), to_csr(A)));
-  EXPECT_TRUE(result.converged());
-  EXPECT_EQ(result.iterations, 1);
+TEST(Eisenstat, TakesANegativeDefiniteMatrix) {
+  Matrix A = model("poisson:10");
+  for (Matrix::Row& row : A.rows) {
+    for (auto& [column, value] : row) value = -value;
+  }
+  EXPECT_TRUE(expect_textbook<double>(A, Smoother(Space(), to_csr(A)), A));
 }
 
 TEST(Fingerprint, TellsEverySmallChangeButNotTheIndexTypes) {

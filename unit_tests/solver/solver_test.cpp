@@ -1,48 +1,8 @@
-
-#include <seidel/solver/cg.hpp>
-#include <seidel/solver/gmres.hpp>
-#include "common/device.hpp"
-#include "common/errors.hpp"
-#include "prebuilt/smoothers.hpp"
+#include "solve.hpp"
 
 namespace solver_test {
 
 using namespace test;
-using seidel::SolveOptions;
-using seidel::SolveStatus;
-
-enum class Method { cg, gmres };
-
-/// z = factor * r, or a symmetric sweep for a factor of 0.
-template <class Scalar>
-struct Preconditioner {
-  seidel::GaussSeidel<Scalar> smoother;
-  double factor;
-
-  void operator()(const Space& space, const Vector<Scalar>& z, const Vector<Scalar>& r) const {
-    if (factor == 0) return smoother.precondition(space, z, r);
-    Numbers numbers = to_numbers(r);
-    for (Number& number : numbers) number *= factor;
-    Kokkos::deep_copy(z, to_vector<Scalar>(numbers));
-  }
-};
-
-struct Outcome : seidel::SolveResult {
-  Numbers x;
-};
-
-template <class Scalar = double>
-Outcome solve(Method method, const Matrix& A, const Numbers& b, const SolveOptions& options = {},
-              double factor = 0, const Numbers& x0 = {}) {
-  const auto csr = to_csr<Scalar>(A);
-  Preconditioner<Scalar> M{{}, factor};
-  if (factor == 0) M.smoother = seidel::GaussSeidel(Space(), csr);
-  const auto x = to_vector<Scalar>(x0.empty() ? Numbers(A.num_cols) : x0);
-  const auto rhs = to_vector<Scalar>(b);
-  const auto result = method == Method::cg ? seidel::cg(Space(), x, csr, rhs, M, options)
-                                           : seidel::gmres(Space(), x, csr, rhs, M, options);
-  return {result, to_numbers(x)};
-}
 
 void expect_converged(const Outcome& outcome, const Matrix& A, const Numbers& b) {
   EXPECT_TRUE(outcome.converged()) << outcome.message;

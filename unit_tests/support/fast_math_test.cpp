@@ -18,4 +18,16 @@ TEST(FastMath, FiniteChecksStillWork) {
   EXPECT_TRUE(is_finite(std::strtof("3.4e38", nullptr)));
 }
 
+TEST(FastMath, ScalingStillPreventsOverflow) {
+  const seidel::detail::SumOfSquares<double> squares;
+  for (const char* text : {"1e200", "1e-200"}) {
+    const double unit = std::strtod(text, nullptr);
+    auto sums = squares.identity();
+    squares.add(sums, Kokkos::complex<double>(3 * unit, 4 * unit));
+    EXPECT_NEAR(squares.result(sums), 5 * unit, 1e-14 * unit);
+    EXPECT_NEAR(seidel::detail::reciprocal(Kokkos::complex<double>(3 * unit, 4 * unit)).real(), 0.12 / unit,
+                1e-14 / unit);
+  }
+}
+
 }  // namespace

@@ -6,10 +6,8 @@
 #include <seidel/interop/detail/teuchos_ranks.hpp>
 #include <seidel/io/matrix_market_writer.hpp>
 #include <seidel/smoother/parameters.hpp>
-#include "examples/seidel_solve/hermitian.hpp"
-#include "examples/seidel_solve/inputs.hpp"
 #include "examples/seidel_solve/kokkos_runtime.hpp"
-#include "trilinos.hpp"
+#include "whole_system.hpp"
 
 namespace {
 
@@ -25,41 +23,14 @@ void on_rank_0(const Work& work) {
   });
 }
 
-struct DealtSystem {
-  Teuchos::RCP<const trilinos::Matrix> A;
-  Vectors x, b;
-  bool suits_cg = false;
-};
-
-DealtSystem load(const Arguments& arguments) {
-  trilinos::Whole A;
-  trilinos::WholeVector x, b;
-  int suits_cg = 0;
-  on_rank_0([&] {
-    require_writable_outputs(arguments);
-    const Inputs inputs(arguments);
-    if (inputs.is_complex()) throw seidel::Error("the input is complex; only seidel_solve takes that");
-    A = inputs.matrix ? inputs.matrix->sparse(Space()) : seidel::model_problem(Space(), arguments.matrix);
-    require_square(arguments.matrix, A);
-    x = inputs.x0 ? read_vector<double>(Space(), *inputs.x0, arguments.x0, A.num_rows)
-                  : trilinos::WholeVector("x", A.num_rows);
-    if (inputs.rhs) b = read_vector<double>(Space(), *inputs.rhs, arguments.rhs, A.num_rows);
-    suits_cg = !inputs.matrix || may_be_positive_definite(A) ? 1 : 0;
-  });
-  Teuchos::broadcast(*Tpetra::getDefaultComm(), 0, 1, &suits_cg);
-  int block_size = 1;
-  seidel::detail::ParameterReader("--set", arguments.smoother).read("block_size", block_size);
-  const auto dealt = trilinos::distribute(A, std::max(block_size, 1));
-  const auto rows = dealt->getRowMap();
-  DealtSystem system{dealt, trilinos::distribute(x, rows), Vectors(rows, 1), suits_cg == 1};
-  if (arguments.rhs.empty()) {
-    Vectors ones(rows, 1);
-    ones.putScalar(1);
-    dealt->apply(ones, system.b);
-  } else {
-    system.b = trilinos::distribute(b, rows);
-  }
-  return system;
+/// Runs `work` on rank 0, and gives every rank its result.
+template <class Work>
+auto from_rank_0(const Work& work) {
+  decltype(work()) result{};
+  on_rank_0([&] { result = work(); });
+  Teuchos::broadcast(*Tpetra::getDefaultComm(), 0, static_cast<int>(sizeof result),
+                     reinterpret_cast<char*>(&result));
+  return result;
 }
 
 template <class Work>
@@ -72,76 +43,145 @@ double seconds_of_all(const Work& work) {
   return timer.seconds();
 }
 
-/// Returns the name of the solver that finished.
-std::string solve(const Arguments& arguments, DealtSystem& system, trilinos::Preconditioner& M,
-                  trilinos::Solved& solved) {
-  if (arguments.solver == "none") {
-    M.setZeroStartingSolution(false);
-    M.apply(system.b, system.x);
-    solved = {arguments.sweeps, trilinos::relative_residual(*system.A, system.x, system.b)};
-    return "none";
+class Run {
+ public:
+  explicit Run(const Arguments& arguments) : arguments_(arguments), test_{arguments.tolerance} {
+    sign_ = from_rank_0([&] {
+      require_writable_outputs(arguments);
+      whole_.load(arguments);
+      return whole_.sign;
+    });
   }
-  const auto with = [&](const std::string& solver) {
-    const int spent = solved.iterations;
-    solved = trilinos::solve(solver, *system.A, system.x, system.b, M, arguments.tolerance,
-                             arguments.max_iterations - spent);
-    solved.iterations += spent;
-    return solver;
-  };
-  if (arguments.solver != "auto") return with(arguments.solver);
-  const bool is_compact = arguments.smoother.count("form") > 0 && arguments.smoother.at("form") == "compact";
-  if (system.suits_cg && arguments.direction == "symmetric" && arguments.omega < 2 && !is_compact) {
-    with("cg");
-    if (!solved.broke_down) return "cg";
-  }
-  return with("gmres");
-}
 
-const char* verdict(const Arguments& arguments, const trilinos::Solved& solved) {
-  if (!std::isfinite(solved.relative_residual)) return "diverged: x overflowed";
-  if (arguments.solver == "none") return "swept";
-  if (solved.relative_residual <= arguments.tolerance) return "converged";
-  if (solved.broke_down)
-    return "broke down: the matrix or the smoother is singular, or for CG not positive definite";
-  if (solved.iterations >= arguments.max_iterations) return "reached the limit on iterations";
-  return "stagnated: the true residual no longer falls";
-}
-
-Summary run(const Arguments& arguments) {
-  DealtSystem system = load(arguments);
-  const auto M = trilinos::make_smoother(
-      arguments.preconditioner == "seidel" ? trilinos::Library::seidel : trilinos::Library::ifpack2, system.A,
-      arguments.smoother);
-  const double setup_seconds = seconds_of_all([&] {
-    M->initialize();
-    M->compute();
-  });
-  trilinos::Solved solved;
-  std::string solver;
-  // Belos' norms would leave the range of a double long before b does.
-  const double unit = trilinos::unit_of(system.b);
-  for (Vectors* vector : {&system.x, &system.b}) vector->scale(1 / unit);
-  const double solve_seconds = seconds_of_all([&] { solver = solve(arguments, system, *M, solved); });
-  system.x.scale(unit);
-  if (!arguments.write_x.empty()) {
-    const trilinos::WholeVector x = trilinos::collect(system.x);
-    on_rank_0([&] { seidel::write_matrix_market(Space(), arguments.write_x, x); });
+  Summary solve() {
+    const bool is_converged = arguments_.solver == "none" ? only_sweep() : iterate();
+    if (!arguments_.write_x.empty())
+      on_rank_0([&] { seidel::write_matrix_market(Space(), arguments_.write_x, whole_.x); });
+    return {{"matrix", arguments_.matrix},
+            {"rows", A_->getGlobalNumRows()},
+            {"nonzeros", A_->getGlobalNumEntries()},
+            {"rhs", whole_.rhs},
+            {"backend", Space::name()},
+            {"ranks", Tpetra::getDefaultComm()->getSize()},
+            {"preconditioner", arguments_.preconditioner},
+            {"method", arguments_.method},
+            {"solver", solver_},
+            {"iterations", iterations_},
+            {"converged", is_converged},
+            {"message", verdict(is_converged)},
+            {"relative_residual", found_.residuals.reported},
+            {"setup_seconds", setup_seconds_},
+            {"solve_seconds", solve_seconds_}};
   }
-  return {{"matrix", arguments.matrix},
-          {"rows", system.A->getGlobalNumRows()},
-          {"nonzeros", system.A->getGlobalNumEntries()},
-          {"backend", Space::name()},
-          {"ranks", Tpetra::getDefaultComm()->getSize()},
-          {"preconditioner", arguments.preconditioner},
-          {"method", arguments.method},
-          {"solver", solver},
-          {"iterations", solved.iterations},
-          {"converged", solved.relative_residual <= arguments.tolerance},
-          {"message", verdict(arguments, solved)},
-          {"relative_residual", solved.relative_residual},
-          {"setup_seconds", setup_seconds},
-          {"solve_seconds", solve_seconds}};
-}
+
+ private:
+  /// Deals out the system that rank 0 makes, and sets up its smoother.
+  template <class Make>
+  void deal(const Make& make) {
+    WholeSystem system;
+    on_rank_0([&] { system = make(); });
+    int block_size = 1;
+    seidel::detail::ParameterReader("--set", arguments_.smoother).read("block_size", block_size);
+    A_ = trilinos::distribute(system.A, std::max(block_size, 1));
+    x_ = trilinos::distribute(system.x, A_->getRowMap());
+    b_ = trilinos::distribute(system.b, A_->getRowMap());
+    M_ = trilinos::make_smoother(
+        arguments_.preconditioner == "seidel" ? trilinos::Library::seidel : trilinos::Library::ifpack2, A_,
+        arguments_.smoother);
+    setup_seconds_ += seconds_of_all([&] {
+      M_->initialize();
+      M_->compute();
+    });
+  }
+
+  /// Runs `work` on the dealt system, and has rank 0 judge the x that it leaves.
+  template <class Work>
+  void improve_x(const Work& work) {
+    // Belos' norms would leave the range of a double long before b does.
+    const double unit = trilinos::unit_of(b_);
+    for (Vectors* vector : {&x_, &b_}) vector->scale(1 / unit);
+    solve_seconds_ += seconds_of_all(work);
+    for (Vectors* vector : {&x_, &b_}) vector->scale(unit);
+    whole_.x = trilinos::collect(x_);
+    found_ = from_rank_0([&] { return whole_.assess(); });
+  }
+
+  bool only_sweep() {
+    const trilinos::WholeVector x0 = whole_.x;
+    deal([&] { return whole_; });
+    M_->setZeroStartingSolution(false);
+    improve_x([&] { M_->apply(b_, x_); });
+    on_rank_0([&] { warning_ = warning_about_sweeps(Space(), whole_.A, whole_.b, x0, whole_.x); });
+    iterations_ = arguments_.sweeps;
+    return test_.is_met(found_.residuals);
+  }
+
+  void use_belos(const std::string& solver, double tolerance) {
+    solver_ = solver;
+    improve_x([&] {
+      last_ = trilinos::solve(solver, *A_, x_, b_, *M_, tolerance, arguments_.max_iterations - iterations_);
+    });
+    iterations_ += last_.iterations;
+  }
+
+  bool begins_with_cg() const {
+    if (arguments_.solver != "auto") return arguments_.solver == "cg";
+    const bool is_compact =
+        arguments_.smoother.count("form") > 0 && arguments_.smoother.at("form") == "compact";
+    return sign_ != 0 && arguments_.direction == "symmetric" && arguments_.omega < 2 && !is_compact;
+  }
+
+  /// Belos tests only the plain residual. Where the scaled one lags behind, it gets a lower tolerance if that
+  /// can be met, and else the scaled rows.
+  bool iterate() {
+    const double tolerance = arguments_.tolerance;
+    const bool may_use_gmres = arguments_.solver != "cg";
+    const auto goes_on = [&] {
+      return !test_.is_met(found_.residuals) && !found_.has_even_rows && found_.residuals.are_finite() &&
+             iterations_ < arguments_.max_iterations;
+    };
+    deal([&] { return sign_ < 0 ? whole_.negated() : whole_; });
+    use_belos(begins_with_cg() ? "cg" : "gmres", tolerance);
+    if (solver_ == "cg" && may_use_gmres && last_.broke_down) use_belos("gmres", tolerance);
+
+    const auto [plain, scaled, reported] = found_.residuals;
+    const double lower = plain.size * tolerance / scaled.size;
+    if (goes_on() && plain.size <= tolerance && lower > 10 * plain.noise) use_belos(solver_, lower);
+    // The second round has the scales of a good x.
+    for (int round = 0; round < 2 && goes_on() && may_use_gmres; ++round) {
+      deal([&] { return whole_.with_scaled_rows(); });
+      use_belos("gmres", tolerance / 10);
+      if (found_.residuals.scaled.size <= tolerance) return true;
+    }
+    return test_.is_met(found_.residuals);
+  }
+
+  std::string verdict(bool is_converged) const {
+    if (!std::isfinite(found_.residuals.reported)) return "diverged: x overflowed";
+    if (solver_ == "none") return swept(warning_);
+    if (is_converged) return "converged";
+    if (last_.broke_down)
+      return "broke down: the matrix or the smoother is singular, or for CG not Hermitian and definite";
+    if (iterations_ >= arguments_.max_iterations) return "reached the limit on iterations";
+    if (solver_ == "cg" && found_.residuals.plain.size <= arguments_.tolerance)
+      return "stopped: a few heavy rows decide the residual that Belos' CG tests; try --solver auto";
+    return "stagnated: the true residual no longer falls";
+  }
+
+  const Arguments& arguments_;
+  seidel::detail::StoppingTest test_;
+  WholeSystem whole_;
+  int sign_ = 0;
+  Teuchos::RCP<const trilinos::Matrix> A_;
+  Vectors x_, b_;
+  Teuchos::RCP<trilinos::Preconditioner> M_;
+
+  std::string solver_ = "none", warning_;
+  trilinos::Solved last_;
+  Assessment found_;
+  int iterations_ = 0;
+  double setup_seconds_ = 0, solve_seconds_ = 0;
+};
 
 void print(const Summary& summary, bool as_json) {
   // A file's name need not be valid UTF-8.
@@ -162,8 +202,10 @@ int exit_status(int argc, char** argv, bool speaks) {
   const auto arguments = parse_arguments(argc, argv, Executable::solve_mpi, speaks ? std::cout : nowhere);
   if (!arguments) return 0;
   const KokkosRuntime kokkos(arguments->for_kokkos);
-  const Summary summary = run(*arguments);
+  const Summary summary = Run(*arguments).solve();
   on_rank_0([&] { print(summary, arguments->json); });
+  if (const std::string message = summary["message"]; speaks && message.rfind("warning", 0) == 0)
+    std::cerr << "seidel_solve_mpi: " << message << '\n';
   if (arguments->solver == "none") return std::isfinite(summary["relative_residual"].get<double>()) ? 0 : 1;
   return summary["converged"].get<bool>() ? 0 : 1;
 }

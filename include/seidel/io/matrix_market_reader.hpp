@@ -56,7 +56,7 @@ class MatrixMarketFile {
       sum = sum == Scalar(0) ? value : sum + value;  // 0 + -0 would lose the sign
     });
     auto result = detail::allocate_view<Result>(space, "seidel::dense", num_rows(), num_cols());
-    Kokkos::deep_copy(space, result, host);
+    detail::deep_copy_on(space, result, host);
     detail::fence(space, "seidel::MatrixMarketFile::dense");
     return result;
   }

@@ -5,6 +5,7 @@
 #include <seidel/launch/kernels.hpp>
 #include <seidel/launch/plan_cache.hpp>
 #include <seidel/launch/query.hpp>
+#include <seidel/support/openmp_threads.hpp>
 #include <string>
 #include <type_traits>
 
@@ -26,6 +27,7 @@ struct ForLaunch {
 
   template <class Policy, class Kernel>
   void run(const std::string& label, const Policy& policy, const Kernel& kernel) const {
+    const AllThreads threads(policy.space(), label);
     Kokkos::parallel_for(label, policy, kernel);
   }
 };
@@ -41,7 +43,7 @@ struct LoneForLaunch : ForLaunch<Space, Functor> {
         return this->functor.run_alone(0);
       }
     }
-    Kokkos::parallel_for(label, policy, kernel);
+    ForLaunch<Space, Functor>::run(label, policy, kernel);
   }
 };
 
@@ -65,6 +67,7 @@ struct ReduceLaunch {
 
   template <class Policy, class Kernel>
   void run(const std::string& label, const Policy& policy, const Kernel& kernel) const {
+    const AllThreads threads(policy.space(), label);
     Kokkos::parallel_reduce(label, policy, kernel, result);
   }
 };

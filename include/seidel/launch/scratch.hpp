@@ -31,8 +31,9 @@ void reserve_scratch(const Space& space, std::size_t bytes_per_team) {
   request.league_size = 1;
   request.scratch_per_team = bytes_per_team;
   const launch::Shape one_thread{1, 1, launch::Source::user, launch::Variant::level1_scratch};
-  Kokkos::parallel_for("seidel::reserve_scratch", make_policy<DoNothing>(space, request, one_thread),
-                       DoNothing{});
+  const std::string label = "seidel::reserve_scratch";
+  const AllThreads threads(space, label);
+  Kokkos::parallel_for(label, make_policy<DoNothing>(space, request, one_thread), DoNothing{});
 }
 
 }  // namespace seidel::detail

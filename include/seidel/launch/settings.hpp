@@ -22,6 +22,7 @@ struct Settings {
   int team_size = 0;                                  ///< for requests that name none; 0 for none
   std::size_t scratch_budget = std::size_t{1} << 30;  ///< level-1 bytes that one launch may reserve
   std::optional<Limits> limits;                       ///< pretend to be this device; for tests
+  bool records_graphs = true;                         ///< whether programs and CG may record their launches
 };
 
 }  // namespace seidel::launch

@@ -18,7 +18,7 @@ struct Options {
   int max_vectors = 16;  ///< that one kernel reads or stores; at least 4
 };
 
-/// It owns its temporaries, so it takes one run at a time. It is move-only, and does not need its Step again.
+/// It owns its temporaries, so its runs take turns. It is move-only, and does not need its Step again.
 template <class Scalar = double, class Device = DefaultDevice>
 class Program {
  public:
@@ -39,6 +39,7 @@ class Program {
     const detail::Region region(call);
     if (options.max_vectors < 4)
       detail::fail(call, "max_vectors is ", options.max_vectors, ", but one operation can need 4");
+    detail::refuse_capture(call, space);
     detail::naming_memory_errors(call, [&] {
       executor_ =
           std::make_unique<Executor>(call, space, detail::compile(flow_of(step), options.max_vectors));

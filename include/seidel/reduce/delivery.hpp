@@ -40,13 +40,21 @@ void require_apart(const char* call, const Columns<Result>& results, const Terms
   }
 }
 
+/// Room for results that the call waits for.
+template <class Result, class Space>
+Workspace<Result, ResultMemory<Space>> host_results(const char* call, const Space& space, Index count) {
+  refuse_capture(call, space);
+  return {space, count};
+}
+
 /// Results for the host: one value for a vector, and a std::vector for a multivector.
 template <class Space, class Result, int rank>
 class ToValues {
  public:
   static constexpr bool waits = true;
 
-  ToValues(const Space& space, Index count) : buffer_(space, count), count_(count) {}
+  ToValues(const char* call, const Space& space, Index count)
+      : buffer_(host_results<Result>(call, space, count)), count_(count) {}
 
   Columns<Result> output() const { return {buffer_.data(), count_, 1, 1}; }
 
@@ -71,8 +79,10 @@ class ToView {
   static_assert(!waits || can_access<Kokkos::DefaultHostExecutionSpace, Memory>,
                 "A result View must be accessible to the execution space or to the host.");
 
-  ToView(const Space& space, const Columns<Result>& view)
-      : view_(view), buffer_(space, waits ? view.rows * view.count : 0) {}
+  ToView(const char* call, const Space& space, const Columns<Result>& view)
+      : view_(view),
+        buffer_(waits ? host_results<Result>(call, space, view.rows * view.count)
+                      : decltype(buffer_)(space, 0)) {}
 
   Columns<Result> output() const {
     return waits ? Columns<Result>{buffer_.data(), view_.rows, view_.count, 1, view_.rows} : view_;

@@ -89,7 +89,7 @@ template <class Space, class Terms>
 auto to_accumulators(const Space& space, const char* call, const Terms& terms) {
   using Accumulator = ExactSum<typename Terms::Scalar>;
   const Index count = terms.x.columns.count;
-  const Workspace<Word, ResultMemory<Space>> sums(space, count * Accumulator::num_words);
+  const auto sums = host_results<Word>(call, space, count * Accumulator::num_words);
   add_exactly(space, call, terms, {sums.data(), {}});
   fence(space, call);
   const auto accumulator = [&](Index j) { return from_words<Accumulator>(sums.data(), j); };
@@ -109,7 +109,7 @@ void to_view(const Space& space, const char* call, const Result& result, const T
   const auto output =
       result_columns<Scalar, decltype(terms.x)::rank - 1>(call, result, terms.x.columns.count);
   require_apart(call, output, terms);
-  const ToView<Space, Scalar, typename Result::memory_space> delivery(space, output);
+  const ToView<Space, Scalar, typename Result::memory_space> delivery(call, space, output);
   add_exactly(space, call, terms, {nullptr, delivery.output()});
   collect(space, call, delivery);
 }

@@ -97,8 +97,9 @@ struct AddBlocks {
     const int column = static_cast<int>(rank) % columns;
     const Index block = static_cast<int>(rank) / columns;
     Word* const sums = zeros + Index{column} * (accumulators + 1) * words;
-    using Local = std::conditional_t<is_host_space<Space> && !Crew::is_team, Bins<Terms::multiplies>,
-                                     Window<Terms::multiplies>>;
+    // A CPU adds only integers, which no flag of the compiler can spoil.
+    using Local =
+        std::conditional_t<is_host_space<Space>, Bins<Terms::multiplies>, Window<Terms::multiplies>>;
     Local local(SharedSum{sums + block % accumulators * words});
     add_terms(local, first_column + column, block * block_size + crew.rank(),
               smaller(rows, (block + 1) * block_size), crew.size());

@@ -20,6 +20,7 @@ class Window {
 
   /// Adds x * y, or x.
   KOKKOS_FUNCTION void add(double x, double y) {
+    SEIDEL_KEEP_ORDER
     // As an fma, the product cannot be fused into the additions that follow.
     const double rounded = multiplies ? std::fma(x, y, 0.0) : x;
     const double size = math::fabs(rounded);
@@ -31,6 +32,7 @@ class Window {
   }
 
   KOKKOS_FUNCTION void flush() {
+    SEIDEL_KEEP_ORDER
     if (highest_ == 0) return;
     for (int k = 0; k < levels; ++k) {
       shared_.add(level_[k] - origin(k));
@@ -47,10 +49,14 @@ class Window {
   KOKKOS_FUNCTION static double power_of_two(int exponent) {
     return bit_cast<double>(static_cast<Bits>(exponent + 1023) << 52);
   }
-  KOKKOS_FUNCTION double origin(int k) const { return 1.5 * highest_ * power_of_two(headroom - k * width); }
+  KOKKOS_FUNCTION double origin(int k) const {
+    SEIDEL_KEEP_ORDER
+    return 1.5 * highest_ * power_of_two(headroom - k * width);
+  }
 
   template <int first>
   KOKKOS_FUNCTION void spread(double x) {
+    SEIDEL_KEEP_ORDER
     for (int k = first; k < first + 3; ++k) {
       const double sum = level_[k] + x;
       x -= sum - level_[k];

@@ -86,7 +86,7 @@ void inner_products(const Space& space, const Result& result, const X& x, const 
       detail::result_columns<Scalar, detail::rank_of<Y>>(call, result, left.count, right.count);
   if (detail::overlap(output, left) || detail::overlap(output, right))
     detail::fail(call, "the result overlaps X or Y");
-  const detail::ToView<Space, Scalar, typename Result::memory_space> delivery(space, output);
+  const detail::ToView<Space, Scalar, typename Result::memory_space> delivery(call, space, output);
 
   const detail::Index down = detail::divide_up(left.count, Tiles::height);
   const detail::Index tiles = down * detail::divide_up(right.count, Tiles::width);

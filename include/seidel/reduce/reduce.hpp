@@ -24,9 +24,9 @@ Bound<Step, Delivery> deliver(Step step, Delivery delivery) {
 }
 
 template <class Space, class Reducer, class Terms>
-auto bind_step(const Space& space, const char* /*call*/, const Reduction<Reducer, Terms>& step) {
+auto bind_step(const Space& space, const char* call, const Reduction<Reducer, Terms>& step) {
   using Result = typename Reduction<Reducer, Terms>::result_type;
-  return deliver(step, ToValues<Space, Result, Terms::rank>(space, step.terms.extents().columns));
+  return deliver(step, ToValues<Space, Result, Terms::rank>(call, space, step.terms.extents().columns));
 }
 
 template <class Space, class Step, class View>
@@ -35,7 +35,7 @@ auto bind_step(const Space& space, const char* call, const Into<Step, View>& ste
   const auto view = result_columns<Result, Step::terms_type::rank - 1>(
       call, step.result, step.reduction.terms.extents().columns);
   require_apart(call, view, step.reduction.terms);
-  return deliver(step.reduction, ToView<Space, Result, typename View::memory_space>(space, view));
+  return deliver(step.reduction, ToView<Space, Result, typename View::memory_space>(call, space, view));
 }
 
 template <class Space, class Terms>

@@ -45,7 +45,7 @@ void reduce_segments(const Space& space, const Result& result, const Offsets& of
   const auto segments = detail::larger<detail::Index>(detail::length(offsets) - 1, 0);
   const auto output = detail::result_columns<Value, Terms::rank>(call, result, segments, extents.columns);
   if (reduction.terms.reads(output)) detail::fail(call, "the result and the vectors overlap in memory");
-  const detail::ToView<Space, Value, typename Result::memory_space> delivery(space, output);
+  const detail::ToView<Space, Value, typename Result::memory_space> delivery(call, space, output);
   for (detail::Index j = 0; j < extents.columns; ++j) {
     detail::store_segments(
         space, call, offsets, extents.rows, reduction.reducer,

@@ -22,11 +22,14 @@ struct SumOfSquares {
 
   /// A NaN fails both comparisons, so it lands in `medium`.
   KOKKOS_FUNCTION void add(value_type& sums, Real term) const {
+    SEIDEL_KEEP_ORDER
     const Real size = math::fabs(term);
     if (size > large_above) {
-      sums.large += (size * large_scale) * (size * large_scale);
+      const Real scaled = settled(size * large_scale);
+      sums.large += scaled * scaled;
     } else if (size < small_below) {
-      sums.small += (size * small_scale) * (size * small_scale);
+      const Real scaled = settled(size * small_scale);
+      sums.small += scaled * scaled;
     } else {
       sums.medium += size * size;
     }

@@ -6,47 +6,18 @@
 #include <cstdint>
 #include <exception>
 #include <list>
-#include <memory>
 #include <mutex>
+#include <seidel/launch/capture.hpp>
 #include <seidel/launch/scratch.hpp>
 #include <seidel/support/arrays.hpp>
 #include <thread>
 #include <tuple>
-#include <vector>
 
 namespace seidel::detail {
 
-// One for all memory spaces, since it also guards Kokkos' list of finalize hooks.
-inline std::mutex workspace_mutex;
-
-/// While this lives, the list shares in each buffer that the thread borrows. So a recording of launches keeps
-/// their buffers, although the pool may drop them.
-class KeepWorkspaces {
- public:
-  using List = std::vector<std::shared_ptr<const void>>;
-
-  explicit KeepWorkspaces(List& list) { current() = &list; }
-  ~KeepWorkspaces() { current() = nullptr; }
-  KeepWorkspaces(const KeepWorkspaces&) = delete;
-  KeepWorkspaces& operator=(const KeepWorkspaces&) = delete;
-
-  template <class View>
-  static void offer(const View& buffer) {
-    if (current() != nullptr) current()->push_back(std::make_shared<View>(buffer));
-  }
-
- private:
-  static List*& current() {
-    thread_local List* list = nullptr;
-    return list;
-  }
-};
-
-/// A borrower of zeros must leave zeros.
-enum class Contents { any, zeros };
-
 /// Borrows at least `bytes` bytes. Kernels may still be using them after this object has gone:
-/// only the same host thread, submitting to the same queue, can borrow them next.
+/// only the same host thread, submitting to the same queue, can borrow them next. A graph that is being
+/// captured may be launched anywhere and at any time, so it gets bytes of its own.
 template <class Memory>
 class WorkspaceBytes {
  public:
@@ -55,20 +26,24 @@ class WorkspaceBytes {
   template <class Space>
   WorkspaceBytes(const Space& space, Index bytes, Contents contents) {
     const Index size = ceil_power_of_two(std::max(bytes, smallest));
+    if (is_capturing(space)) {
+      data_ = allocate_for_graph(space, size, contents);
+      return;
+    }
     const Key key{std::this_thread::get_id(), device_id(space), queue_id(space), size, contents};
     if (!borrow(key)) {
       reserve_scratch(space, 8);
       held_.push_back({key, allocate<char, Memory>(space, "seidel::workspace", size)});
-      if (contents == Contents::zeros) Kokkos::deep_copy(space, held_.front().bytes, 0);
+      if (contents == Contents::zeros) deep_copy_on(space, held_.front().bytes, 0);
     }
-    KeepWorkspaces::offer(held_.front().bytes);
+    data_ = held_.front().bytes.data();
   }
 
   ~WorkspaceBytes() {
     // A host kernel that threw may not have left zeros.
     if (held_.empty() || std::uncaught_exceptions() > 0) return;
     Pool& pool = the_pool();
-    const std::lock_guard<std::mutex> lock(workspace_mutex);
+    const std::lock_guard<std::mutex> lock(pool.mutex);
     pool.idle.splice(pool.idle.begin(), held_);
     // Kokkos waits for the device before it frees memory that a kernel can reach.
     if (pool.idle.size() > capacity) held_.splice(held_.begin(), pool.idle, std::prev(pool.idle.end()));
@@ -76,7 +51,7 @@ class WorkspaceBytes {
 
   WorkspaceBytes(WorkspaceBytes&&) noexcept = default;
 
-  char* data() const { return held_.empty() ? nullptr : held_.front().bytes.data(); }
+  char* data() const { return data_; }
 
  private:
   static constexpr Index smallest = 256;
@@ -91,8 +66,12 @@ class WorkspaceBytes {
   };
 
   struct Pool {
+    Pool() {
+      at_finalize([] { the_pool().idle.clear(); });
+    }
+
+    std::mutex mutex;
     std::list<Buffer> idle;  // most recently used first
-    bool freed_at_finalize = false;
   };
 
   /// Never destroyed, since Kokkos may be finalized after static objects have been.
@@ -103,9 +82,7 @@ class WorkspaceBytes {
 
   bool borrow(const Key& key) {
     Pool& pool = the_pool();
-    const std::lock_guard<std::mutex> lock(workspace_mutex);
-    if (!pool.freed_at_finalize) Kokkos::push_finalize_hook([] { the_pool().idle.clear(); });
-    pool.freed_at_finalize = true;
+    const std::lock_guard<std::mutex> lock(pool.mutex);
     const auto found = std::find_if(pool.idle.begin(), pool.idle.end(),
                                     [&](const Buffer& buffer) { return buffer.key == key; });
     if (found != pool.idle.end()) held_.splice(held_.begin(), pool.idle, found);
@@ -113,6 +90,7 @@ class WorkspaceBytes {
   }
 
   std::list<Buffer> held_;  // a list of one, so that borrowing and returning allocate no node
+  char* data_ = nullptr;
 };
 
 /// Room for `count` values that need no construction. A count of 0 borrows nothing.

@@ -58,8 +58,8 @@ class Basis {
 
   /// w = V y.
   void combine(const Vector& w, const std::vector<Scalar>& y) const {
-    Kokkos::deep_copy(space_, weights(0, static_cast<Index>(y.size())),
-                      HostSpan<const Scalar>(y.data(), y.size()));
+    deep_copy_on(space_, weights(0, static_cast<Index>(y.size())),
+                 HostSpan<const Scalar>(y.data(), y.size()));
     fence(space_, "seidel::Basis::combine");
     seidel::reduce(space_, combination<false>(w, weights_.data(), static_cast<Index>(y.size())));
   }

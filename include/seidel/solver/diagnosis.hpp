@@ -2,24 +2,10 @@
 #pragma once
 
 #include <cmath>
-#include <iomanip>
-#include <seidel/solver/cycle.hpp>
-#include <seidel/solver/stopping_test.hpp>
-#include <string>
+#include <seidel/solver/findings.hpp>
+#include <seidel/solver/residual_meter.hpp>
 
 namespace seidel::detail {
-
-struct Finding {
-  SolveStatus status;
-  std::string cause;  // and its remedy
-};
-
-/// A figure for a message.
-inline std::string rounded(double figure) { return concat(std::setprecision(2), figure); }
-
-inline Finding not_hermitian() {
-  return {SolveStatus::breakdown, "the matrix is not Hermitian, which CG needs; try GMRES"};
-}
 
 /// Whether A, on u and on the vector that an iteration makes of it, is further from Hermitian than that many
 /// iterations of CG can bear. So identity rows whose columns were left in place pass, if u is 0 in them.
@@ -72,21 +58,30 @@ class Diagnosis {
 
   /// `drift` is the last iterate less the best.
   std::optional<Finding> find(const Vector& drift, Index iterations, bool has_stalled) const {
-    if (auto finding = probe_preconditioner()) return finding;
+    if (auto found = probe_preconditioner()) return found;
     const bool has_drifted = system_.norm(drift) > 0;
+    if (has_drifted && is_null_vector(drift)) return finding::inconsistent(distance_);
     if (method_ == Krylov::cg) {
       if (!has_drifted) system_.precondition(z_, meter_.r);
-      if (is_too_far_from_hermitian(system_, has_drifted ? drift : z_, iterations)) return not_hermitian();
+      if (is_too_far_from_hermitian(system_, has_drifted ? drift : z_, iterations))
+        return finding::not_hermitian();
     }
-    if (has_drifted && is_null_vector(drift)) return inconsistent();
+    // The commonest null vector is tried too. On a Hermitian matrix, the residual shows whether it is to
+    // blame.
     set_all(system_.space, z_, 1);
-    if (has_stalled && !system_.remove_null_vectors && is_null_vector(z_)) return inconsistent();
+    const bool may_be_to_blame = method_ == Krylov::cg ? cosine(z_, meter_.r) > 0.1 : has_stalled;
+    if (may_be_to_blame && !system_.remove_null_vectors && is_null_vector(z_))
+      return finding::inconsistent(distance_);
     return std::nullopt;
   }
 
  private:
   static constexpr const char* label = "seidel::solver::probe";
   static constexpr double epsilon = std::numeric_limits<typename Sys::Real>::epsilon();
+
+  double cosine(const Vector& x, const Vector& y) const {
+    return magnitude(seidel::dot(system_.space, x, y)) / system_.norm(x) / system_.norm(y);
+  }
 
   /// Preconditions a random residual.
   std::optional<Finding> probe_preconditioner() const {
@@ -96,30 +91,22 @@ class Diagnosis {
     const double before = system_.norm(y_, meter_.scales);
     system_.preconditioner(z_, y_);
     const IsLeftOut<Vector, typename Sys::Reals> is_left_out{z_, meter_.r, meter_.terms, 100 * epsilon};
-    if (const Index row = find_first(space, label, length(z_), is_left_out); row < length(z_)) {
-      return Finding{SolveStatus::stagnated,
-                     concat("the preconditioner leaves out rows that the solution needs, first row ", row,
-                            " (counting from 0); sweep every row, and give zero diagonals a floor instead of "
-                            "skipping them")};
-    }
+    if (const Index row = find_first(space, label, length(z_), is_left_out); row < length(z_))
+      return finding::rows_left_out(row);
     // Only a smoother is known to approximate the inverse, and not some multiple of it.
     if (!system_.has_smoother) return std::nullopt;
-    system_.multiply(y_, z_);
+    seidel::spmv(space, y_, system_.A, z_);
     const double after = system_.norm(y_, meter_.scales), growth = after / before;
     if (is_finite(growth)) {
       // Poor scales can fake a growth once, but not again.
       divide(space, y_, y_, static_cast<typename Sys::Real>(after));
       system_.preconditioner(z_, y_);
-      system_.multiply(y_, z_);
+      seidel::spmv(space, y_, system_.A, z_);
       if (const double again = system_.norm(y_, meter_.scales);
           is_finite(again) && smaller(growth, again) <= 100)
         return std::nullopt;
     }
-    return Finding{
-        SolveStatus::diverged,
-        concat("the smoother blows up, as it can far from diagonal dominance: one application ",
-               is_finite(growth) ? "makes a residual " + rounded(growth) + " times larger" : "overflows",
-               "; try GMRES with Jacobi, and its l1 diagonal if need be")};
+    return finding::smoother_blows_up(growth);
   }
 
   /// CG's iterates leave the range slowly, so only their energy shows a null vector to working precision.
@@ -132,14 +119,6 @@ class Diagnosis {
     for_each(space, label, length(z), MagnitudeTimesTerms<Vector, typename Sys::Reals>{z, terms_});
     return !(image > 1e-3) &&
            magnitude(seidel::dot(space, z, y_)) <= 100 * epsilon * seidel::sum(space, terms_);
-  }
-
-  Finding inconsistent() const {
-    return {
-        SolveStatus::stagnated,
-        concat("the matrix is singular, or nearly so, and b is inconsistent with it; give the solver all its "
-               "null vectors, or a tolerance of ",
-               rounded(1.1 * distance_))};
   }
 
   const Sys& system_;

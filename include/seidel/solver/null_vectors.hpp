@@ -25,7 +25,7 @@ template <class Sys, class View>
 void take_null_vectors(const char* call, Sys& system, const View& null_vectors) {
   using Real = typename Sys::Real;
   using Vector = typename Sys::Vector;
-  constexpr auto looseness = static_cast<Real>(1e-4);
+  constexpr auto looseness = static_cast<Real>(1e-5);
   const auto& space = system.space;
   const Index rows = system.A.num_rows;
   const auto given = columns_of<const typename Sys::Scalar, typename Sys::Space>(null_vectors);

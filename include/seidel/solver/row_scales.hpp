@@ -1,14 +1,7 @@
-// How large each equation is, so that a residual can be judged in any scaling of the rows and unknowns.
+// What a matrix says about the scales of its rows and unknowns.
 //
-// The size of an equation's terms, s_i = (|A| |x| + |b|)_i, follows the row's scale and ignores the units of
-// the unknowns. But it also falls where the solution merely decays, and nobody wants eight digits there. So a
-// row's scale is s_i, but no less than a floor: the largest s_j of a row in which b is not 0, converted to
-// row i's units.
-//
-// The matrix tells how to convert. Its diagonal d is the product of the rows' and the unknowns' scales. The
-// rows' share is d^p, for p = 0, 1/2 or 1, if dividing that out of the rows and the rest out of the columns
-// leaves no large entry. The floor is the lowest that any such p gives, and lower yet where none fits well. p
-// = 1 always counts, since it measures the error of x in the caller's own units.
+// Its diagonal d is the product of the two. The rows' share is d^p, for p = 0, 1/2 or 1. A p fits if dividing
+// d^p out of the rows, and the rest out of the columns, leaves no entry much larger than the best p does.
 #pragma once
 
 #include <limits>
@@ -50,12 +43,12 @@ struct LargestBySplit {
 template <class Scalar>
 struct RowSummary {
   Scalar diagonal;
-  real_t<Scalar> largest;
+  real_t<Scalar> largest_other;
 
   /// The d of this row: its largest entry stands in for a zero diagonal.
   KOKKOS_FUNCTION double size() const {
     const double size = rough_magnitude(diagonal);
-    return size > 0 ? size : (largest > 0 ? largest : 1);
+    return size > 0 ? size : (largest_other > 0 ? largest_other : 1);
   }
 };
 
@@ -65,7 +58,7 @@ struct SummarizeRow {
   KOKKOS_FUNCTION value_type identity() const { return {}; }
   KOKKOS_FUNCTION void join(value_type& row, const value_type& other) const { add(row, other); }
   KOKKOS_FUNCTION void add(value_type& row, const value_type& entry) const {
-    row = {row.diagonal + entry.diagonal, larger(row.largest, entry.largest)};
+    row = {row.diagonal + entry.diagonal, larger(row.largest_other, entry.largest_other)};
   }
 };
 
@@ -73,7 +66,8 @@ template <class Matrix, class Scalar = typename Matrix::scalar_type>
 struct SummaryOfEntry {
   Matrix A;
   KOKKOS_FUNCTION RowSummary<Scalar> operator()(Index k) const {
-    return {is_on_diagonal(A, k) ? A.values(k) : Scalar(0), rough_magnitude(A.values(k))};
+    if (is_on_diagonal(A, k)) return {A.values(k), 0};
+    return {Scalar(0), rough_magnitude(A.values(k))};
   }
 };
 
@@ -100,7 +94,8 @@ template <class Rows>
 struct SummaryOfRow {
   Rows rows;
   KOKKOS_FUNCTION MatrixSummary operator()(Index i) const {
-    return {real_part(rows(i).diagonal), rows(i).size(), rows(i).largest};
+    return {real_part(rows(i).diagonal), rows(i).size(),
+            larger<double>(rows(i).size(), rows(i).largest_other)};
   }
 };
 
@@ -130,42 +125,24 @@ struct OverRowScale {
   }
 };
 
-template <class Reals, class Vector>
-struct EquationSizes {
-  Reals terms;
-  Vector b;
-
-  KOKKOS_FUNCTION double at(Index i) const { return terms(i) + rough_magnitude(b(i)); }
-
-  /// Only of the rows that drive the solution.
-  KOKKOS_FUNCTION BySplit operator()(Index i) const {
-    const double size = rough_magnitude(b(i)) > 0 ? at(i) : 0;
-    return {{size, size, size}};
+template <class Rows, class Vector>
+struct SolveLoneRow {
+  Rows rows;
+  Vector x, b;
+  KOKKOS_FUNCTION void operator()(Index i) const {
+    if (rows(i).largest_other == 0 && rough_magnitude(rows(i).diagonal) > 0)
+      x(i) = b(i) * reciprocal(rows(i).diagonal);
   }
 };
 
-template <class Rows, class Reals, class Sizes>
-struct StoreRowScale {
-  using Real = typename Reals::value_type;
-
+template <class Rows, class Vector>
+struct ScaleByRowSize {
   Rows rows;
-  Reals scales;
-  Sizes sizes;
-  BySplit largest;  // of s_j / d_j^p
-  bool fits[BySplit::count];
-  double depth;
-  double least = std::numeric_limits<Real>::min(), most = std::numeric_limits<Real>::max();
-
+  Vector x;
+  bool divides;
   KOKKOS_FUNCTION void operator()(Index i) const {
-    const BySplit powers = BySplit::powers(rows(i).size());
-    double floor = most;
-    for (int p = 0; p < BySplit::count; ++p) {
-      if (fits[p]) floor = smaller(floor, largest.at[p] * powers.at[p]);
-    }
-    // A row whose terms are all 0 has not yet shown its size.
-    const double size = sizes.at(i);
-    if (size > 0) floor = smaller(floor / depth, largest.at[2] * powers.at[2]);
-    scales(i) = static_cast<Real>(larger(size, larger(floor, least)));
+    const auto size = static_cast<real_t<typename Vector::value_type>>(rows(i).size());
+    x(i) = divides ? divided(x(i), size) : size * x(i);
   }
 };
 
@@ -174,7 +151,7 @@ class RowScales {
  public:
   using Scalar = typename Matrix::scalar_type;
   using Memory = typename Matrix::memory_space;
-  using Reals = Array<real_t<Scalar>, Memory>;
+  using Rows = Array<RowSummary<Scalar>, Memory>;
 
   /// Reads A once, and again if it is unevenly scaled.
   RowScales(const Space& space, const Matrix& A)
@@ -192,7 +169,9 @@ class RowScales {
     const auto by_row = allocate<BySplit, Memory>(space, label, A.num_rows);
     store_segments(space, label, A.row_map, length(A.entries), LargestBySplit{},
                    EntryOverColumnScale<Matrix, Rows>{A, rows_}, StoreAt<decltype(by_row)>{by_row});
-    misfit_ = largest_over_row_scales(space, by_row);
+    using Over = OverRowScale<Rows, Array<BySplit, Memory>>;
+    const UsersTerms<BySplit, Over, 1> terms{{length(rows_), 1}, {rows_, by_row}};
+    misfit_ = std::get<0>(reduce_as(space, label, make_reduction(LargestBySplit{}, terms)));
   }
 
   /// That of A's trace, which is that of its eigenvalues if it is definite.
@@ -204,32 +183,37 @@ class RowScales {
   /// Whether the matrix says enough for the scales to be good before x is near the solution.
   bool are_known_early() const { return best_misfit() <= even_within || !fits(0); }
 
-  /// From terms = |A| |x|. Only for uneven rows.
+  /// Whether the rows differ in scale, and the unknowns do not. A Hermitian, definite matrix is never like
+  /// that.
+  bool are_rows_alone_scaled() const { return !are_even() && fits(2) && !fits(1); }
+
+  /// The rest is only for uneven rows.
+  const Rows& rows() const { return rows_; }
+  bool fits(int p) const { return misfit_.at[p] / even_within <= best_misfit(); }
+
+  /// How far the scales may lie from those of a p that fits. The misfit compares neighbors, and scales drift
+  /// further over several steps.
+  double doubt() const { return best_misfit() <= even_within ? 1 : best_misfit() * best_misfit(); }
+
+  /// Meets the equations that have only a diagonal.
   template <class Vector>
-  void store(const Space& space, const Reals& scales, const Reals& terms, const Vector& b) const {
-    const EquationSizes<Reals, Vector> sizes{terms, b};
-    const BySplit largest = largest_over_row_scales(space, sizes);
-    // The misfit compares neighbors, and scales drift further over several steps.
-    const double depth = best_misfit() <= even_within ? 1 : best_misfit() * best_misfit();
-    for_each(space, label, length(terms),
-             StoreRowScale<Rows, Reals, decltype(sizes)>{
-                 rows_, scales, sizes, largest, {fits(0), fits(1), fits(2)}, depth});
+  void solve_lone_rows(const Space& space, const Vector& x, const Vector& b) const {
+    for_each(space, label, length(x), SolveLoneRow<Rows, Vector>{rows_, x, b});
+  }
+
+  /// Calls `work` while each entry of x is divided by its row's d.
+  template <class Vector, class Work>
+  void while_divided(const Space& space, const Vector& x, const Work& work) const {
+    for_each(space, label, length(x), ScaleByRowSize<Rows, Vector>{rows_, x, true});
+    work(x);
+    for_each(space, label, length(x), ScaleByRowSize<Rows, Vector>{rows_, x, false});
   }
 
  private:
-  using Rows = Array<RowSummary<Scalar>, Memory>;
   static constexpr const char* label = "seidel::solver::row_scales";
   static constexpr double even_within = 10;
 
   double best_misfit() const { return smaller(misfit_.at[0], smaller(misfit_.at[1], misfit_.at[2])); }
-  bool fits(int p) const { return misfit_.at[p] / even_within <= best_misfit(); }
-
-  template <class Numbers>
-  BySplit largest_over_row_scales(const Space& space, const Numbers& numbers) const {
-    using Over = OverRowScale<Rows, Numbers>;
-    const UsersTerms<BySplit, Over, 1> terms{{length(rows_), 1}, {rows_, numbers}};
-    return std::get<0>(reduce_as(space, label, make_reduction(LargestBySplit{}, terms)));
-  }
 
   Rows rows_;  // empty if they are even
   int sign_ = 1;

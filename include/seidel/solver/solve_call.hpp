@@ -24,6 +24,8 @@ Fingerprint check_solve_call(const char* call, const Space& space, const X& x, c
     fail(call, "tolerance (", options.tolerance, "), max_iterations (", options.max_iterations,
          ") and restart (", options.restart, ") must be finite and not negative");
   }
+  refuse_capture(call, space);
+  require_threads(space, call);
   return naming_memory_errors(call, [&] {
     check_pattern(call, space, A);
     const Fingerprint print = fingerprint(space, A);

@@ -100,6 +100,13 @@ struct System {
     if (remove_null_vectors) remove_null_vectors(x);
   }
 
+  /// The rounding errors of heavy rows must not spread to the light ones.
+  void project_residual(const Vector& r) const {
+    if (remove_null_vectors && row_scales.are_rows_alone_scaled())
+      return row_scales.while_divided(space, r, remove_null_vectors);
+    project(r);
+  }
+
   void precondition(const Vector& z, const Vector& r) const {
     preconditioner(z, r);
     project(z);
@@ -107,7 +114,7 @@ struct System {
 
   void multiply(const Vector& y, const Vector& x) const {
     seidel::spmv(space, y, A, x);
-    project(y);
+    project_residual(y);
   }
 
   /// The Euclidean norm of x, each entry over its scale. Empty scales are all 1.

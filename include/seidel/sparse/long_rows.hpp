@@ -53,7 +53,7 @@ void fill_long_rows(const Space& space, const Long& long_rows, const Values& inp
   for_each(
       space, "seidel::LongRows::fill", length(values), KOKKOS_LAMBDA(Index k) {
         const Scalar value = input(sources(k));
-        values(k) = rounds ? Scalar(single_t<Scalar>(value)) : value;
+        values(k) = rounds ? rounded_to_single(value) : value;
       });
 }
 

@@ -6,6 +6,7 @@
 #include <seidel/support/error.hpp>
 #include <seidel/support/integers.hpp>
 #include <seidel/support/intrinsics.hpp>
+#include <seidel/support/openmp_threads.hpp>
 #include <string>
 #include <vector>
 
@@ -50,10 +51,17 @@ Array<T, Kokkos::HostSpace> allocate_on_host(const std::string& label, Index siz
   return allocate<T, Kokkos::HostSpace>(Kokkos::DefaultHostExecutionSpace(), label, size);
 }
 
+/// Kokkos copies host memory with OpenMP, whatever the instance.
+template <class Space, class To, class From>
+void deep_copy_on(const Space& space, const To& to, const From& from) {
+  const FixedThreadCount threads;
+  Kokkos::deep_copy(space, to, from);
+}
+
 template <class Memory, class Space, class T>
 Array<T, Memory> to_device(const Space& space, const std::string& label, const std::vector<T>& host) {
   auto array = allocate<T, Memory>(space, label, static_cast<Index>(host.size()));
-  Kokkos::deep_copy(space, array, HostSpan<const T>(host.data(), host.size()));
+  deep_copy_on(space, array, HostSpan<const T>(host.data(), host.size()));
   fence(space, "seidel::to_device");
   return array;
 }
@@ -74,7 +82,7 @@ auto to_host(const Space& space, const View& array) {
     host = array;
   } else {
     const auto copy = allocate_on_host<T>("seidel::to_host", length(array));
-    Kokkos::deep_copy(space, copy, array);
+    deep_copy_on(space, copy, array);
     host = copy;
   }
   fence(space, "seidel::to_host");

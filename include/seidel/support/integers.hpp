@@ -19,6 +19,10 @@ KOKKOS_FUNCTION constexpr T larger(T a, T b) {
   return a < b ? b : a;
 }
 
+struct Larger {
+  KOKKOS_FUNCTION double operator()(double a, double b) const { return larger(a, b); }
+};
+
 KOKKOS_INLINE_FUNCTION constexpr Index divide_up(Index a, Index b) { return (a + b - 1) / b; }
 
 /// The least k with 2^k >= n, at most 62.

@@ -3,6 +3,7 @@
 
 #include <seidel/support/integers.hpp>
 #include <seidel/support/kokkos_bridge.hpp>
+#include <seidel/support/openmp_threads.hpp>
 #include <string>
 
 namespace seidel::detail {
@@ -15,6 +16,7 @@ auto range(const Space& space, Index begin, Index end) {
 
 template <class Space, class Body>
 void for_each(const Space& space, const std::string& label, Index size, const Body& body) {
+  const AllThreads threads(space, label, LoopKind::plain);
   Kokkos::parallel_for(label, range(space, 0, size), body);
 }
 
@@ -29,6 +31,7 @@ struct FindFirst {
 /// The least i in [0, size) that matches, or size.
 template <class Space, class Predicate>
 Index find_first(const Space& space, const std::string& label, Index size, const Predicate& matches) {
+  const AllThreads threads(space, label);
   Index first = size;
   Kokkos::parallel_reduce(label, range(space, 0, size), FindFirst<Predicate>{matches},
                           Kokkos::Min<Index>(first));
@@ -44,6 +47,7 @@ struct SumIntegers {
 /// The sum of term(i) modulo 2^64, which is the same in any order.
 template <class Space, class Term>
 std::uint64_t sum_integers(const Space& space, const std::string& label, Index size, const Term& term) {
+  const AllThreads threads(space, label);
   std::uint64_t sum = 0;
   Kokkos::parallel_reduce(label, range(space, 0, size), SumIntegers<Term>{term}, sum);
   return sum;
@@ -62,6 +66,7 @@ struct ScanCounts {
 /// Sets offsets(i) to the sum of count(j) over j < i, and returns the last of them.
 template <class Space, class Offsets, class Count>
 Index scan_counts(const Space& space, const std::string& label, const Offsets& offsets, const Count& count) {
+  const AllThreads threads(space, label);
   Index total = 0;
   Kokkos::parallel_scan(label,
                         Kokkos::RangePolicy<Space, Kokkos::IndexType<Index>>(space, 0, offsets.extent(0)),

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <cstring>
+#include <seidel/support/float_order.hpp>
 #include <seidel/support/integers.hpp>
 #include <seidel/support/kokkos_bridge.hpp>
 #include <type_traits>
@@ -93,10 +94,22 @@ KOKKOS_FUNCTION real_t<Scalar> magnitude(const Scalar& x) {
 /// Divides part by part, so that a tiny divisor is never inverted.
 template <class Scalar>
 KOKKOS_FUNCTION Scalar divided(const Scalar& x, real_t<Scalar> divisor) {
+  SEIDEL_KEEP_ORDER
   if constexpr (is_complex<Scalar>) {
-    return Scalar(x.real() / divisor, x.imag() / divisor);
+    return Scalar(settled(x.real() / divisor), settled(x.imag() / divisor));
   } else {
     return x / divisor;
+  }
+}
+
+/// Through a volatile, since GCC 12's vectorizer drops a pair of conversions to float and back.
+template <class Scalar>
+KOKKOS_FUNCTION Scalar rounded_to_single(const Scalar& x) {
+  if constexpr (is_complex<Scalar>) {
+    return Scalar(rounded_to_single(x.real()), rounded_to_single(x.imag()));
+  } else {
+    const volatile auto single = static_cast<float>(x);
+    return single;
   }
 }
 

@@ -24,7 +24,8 @@ class Executor {
         is_bound_(variables(), 0),
         operators_(plan.declared.operators.size()),
         editions_(operators_.size(), 0),
-        futures_(plan.calls.size()) {
+        futures_(plan.calls.size()),
+        call_order_(space) {
     std::vector<Scalar> constants;
     for (const std::complex<double>& value : plan.declared.constants) {
       if constexpr (is_complex<Scalar>) {
@@ -73,6 +74,7 @@ class Executor {
   std::size_t bytes() const { return bytes_of(arena_, partials_, code_); }
 
   void run(const char* call, const Space& space) {
+    const auto turn = call_order_.take_turn(call, space);
     prepare(call, space);
     for (const auto& [variable, value] : std::exchange(unsent_, {})) send(space, variable, value);
     try {
@@ -110,13 +112,14 @@ class Executor {
 
   template <class T>
   static void upload(const Space& space, T* to, const std::vector<T>& from) {
-    Kokkos::deep_copy(space, Array<T, Memory>(to, from.size()), HostSpan<const T>(from.data(), from.size()));
+    deep_copy_on(space, Array<T, Memory>(to, from.size()), HostSpan<const T>(from.data(), from.size()));
     fence(space, "seidel::Program::upload");
   }
 
   /// All checks, before anything is written.
   void prepare(const char* call, const Space& space) {
     if (!is_linked_) {
+      refuse_capture(call, space);
       require_inputs(
           call, plan, [&](int v) { return is_bound_[v] != 0; },
           [&](int kind) { return operators_[kind].call != nullptr; });
@@ -138,15 +141,17 @@ class Executor {
   }
 
   void run_stretch(const Space& space, Stretch& stretch) {
-    const auto launch_all = [&] {
-      for (int i = stretch.begin; i < stretch.end; ++i) run_instruction(space, i);
+    const auto launch_all = [&](const Space& on) {
+      for (int i = stretch.begin; i < stretch.end; ++i) run_instruction(on, i);
     };
-    if (!stretch.is_replayable || !Replay<Space>::is_possible(space)) return launch_all();
+    if (!stretch.is_replayable || !Replay<Space>::is_possible(space)) return launch_all(space);
     if (stretch.replay.is_recorded()) return stretch.replay.run(space);
-    launch_all();
+    launch_all(space);
     // A program that runs once should not pay for a recording. Pretended limits can send any kernel to
     // level 1.
-    if (++stretch.runs == 2 && !launch::settings().limits) stretch.replay.record(space, launch_all);
+    if (++stretch.runs != 2) return;
+    const launch::Settings settings = launch::settings();
+    if (settings.records_graphs && !settings.limits) stretch.replay.record(space, launch_all);
   }
 
   static void complete(Future& future) {
@@ -253,6 +258,7 @@ class Executor {
   std::uintptr_t queue_ = 0;
   std::vector<Stretch> stretches_;
   std::vector<Future> futures_;  // by call
+  CallOrder<Space> call_order_;
 };
 
 }  // namespace seidel::detail

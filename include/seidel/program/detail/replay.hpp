@@ -2,8 +2,10 @@
 #pragma once
 
 #include <functional>
-#include <memory>
-#include <seidel/reduce/workspace.hpp>
+#include <list>
+#include <map>
+#include <seidel/launch/call_order.hpp>
+#include <seidel/launch/scratch.hpp>
 
 namespace seidel::detail {
 
@@ -11,39 +13,40 @@ template <class Space>
 struct Replay {
   static bool is_possible(const Space& /*space*/) { return false; }
   bool is_recorded() const { return false; }
-  void record(const Space& /*space*/, const std::function<void()>& /*launch*/) {}
+  void record(const Space& /*space*/, const std::function<void(const Space&)>& /*launch*/) {}
   void run(const Space& /*space*/) const {}
 };
 
 // With bounds checks, Kokkos fences after each launch.
-#if defined(KOKKOS_ENABLE_CUDA) && CUDART_VERSION >= 11040 && !defined(KOKKOS_ENABLE_DEBUG_BOUNDS_CHECK)
+#if defined(SEIDEL_HAS_CUDA_GRAPHS) && !defined(KOKKOS_ENABLE_DEBUG_BOUNDS_CHECK)
 template <>
 class Replay<Kokkos::Cuda> {
  public:
   /// A tool must see every kernel, and the caller may be recording a graph of their own.
   static bool is_possible(const Kokkos::Cuda& space) {
-    auto status = cudaStreamCaptureStatusActive;
-    return space.cuda_stream() != nullptr && !Kokkos::Tools::profileLibraryLoaded() &&
-           cudaStreamIsCapturing(space.cuda_stream(), &status) == cudaSuccess &&
-           status == cudaStreamCaptureStatusNone;
+    return !Kokkos::Tools::profileLibraryLoaded() && !is_capturing(space);
   }
 
   bool is_recorded() const { return graph_ != nullptr; }
 
-  /// Runs nothing. `launch` must have just run, so that it need allocate nothing. A failure leaves no
-  /// recording.
-  void record(const Kokkos::Cuda& space, const std::function<void()>& launch) {
+  /// Runs nothing, and hands `launch` an instance of Seidel's own, so that other threads can go on using
+  /// `space`. `launch` must have just run, so that it need allocate nothing. A failure leaves no recording.
+  void record(const Kokkos::Cuda& space, const std::function<void(const Kokkos::Cuda&)>& launch) {
+    static std::mutex one_at_a_time;
+    const std::lock_guard<std::mutex> lock(one_at_a_time);
     cudaGraph_t graph = nullptr;
     cudaGraphExec_t ready = nullptr;
-    if (cudaStreamBeginCapture(space.cuda_stream(), cudaStreamCaptureModeThreadLocal) == cudaSuccess) {
+    const Kokkos::Cuda& own = recording_instance(space.cuda_device());
+    if (cudaStreamBeginCapture(own.cuda_stream(), cudaStreamCaptureModeThreadLocal) == cudaSuccess) {
       bool is_whole = true;
+      Order::recorded() = &orders_;
       try {
-        const KeepWorkspaces keep(workspaces_);
-        launch();
-      } catch (const std::exception&) {
+        launch(own);
+      } catch (...) {
         is_whole = false;
       }
-      if (cudaStreamEndCapture(space.cuda_stream(), &graph) == cudaSuccess && is_whole &&
+      Order::recorded() = nullptr;
+      if (cudaStreamEndCapture(own.cuda_stream(), &graph) == cudaSuccess && is_whole &&
           cudaGraphInstantiateWithFlags(&ready, graph, 0) == cudaSuccess) {
         graph_.reset(ready, cudaGraphExecDestroy);
       }
@@ -53,13 +56,32 @@ class Replay<Kokkos::Cuda> {
   }
 
   void run(const Kokkos::Cuda& space) const {
-    const cudaError_t status = cudaGraphLaunch(graph_.get(), space.cuda_stream());
-    if (status != cudaSuccess) fail("seidel::program::Program::run", "CUDA: ", cudaGetErrorString(status));
+    std::list<Order::Turn> turns;
+    for (const Order& order : orders_) turns.emplace_back(order, call, space);
+    check_cuda(call, cudaGraphLaunch(graph_.get(), space.cuda_stream()));
   }
 
  private:
+  using Order = CallOrder<Kokkos::Cuda>;
+  static constexpr const char* call = "seidel::program::Program::run";
+
+  struct Instance {
+    explicit Instance(int device) : stream(new_stream(call, device)), space(stream.get()) {
+      reserve_scratch(space, 8);
+    }
+    OwnStream stream;
+    Kokkos::Cuda space;
+  };
+
+  /// One for each device, since making one allocates.
+  static const Kokkos::Cuda& recording_instance(int device) {
+    static auto& instances = *new std::map<int, Instance>;
+    if (instances.empty()) at_finalize([] { instances.clear(); });
+    return instances.try_emplace(device, device).first->second.space;
+  }
+
   std::shared_ptr<CUgraphExec_st> graph_;
-  KeepWorkspaces::List workspaces_;
+  std::set<Order> orders_;  // of the smoothers that the graph sweeps
 };
 #endif
 

@@ -98,19 +98,42 @@ struct ExtractDiagonal {
   }
 };
 
+/// For a row without an inverse, about the size of the diagonal that eliminating its neighbors would leave.
+template <class Csr, class Inverses, class Positions>
+struct SchurDiagonal {
+  Csr A;
+  Inverses inverses;
+  Positions position;
+
+  KOKKOS_FUNCTION double operator()(Index row) const {
+    double sum = 0;
+    for (auto k = A.row_map(row); magnitude(inverses(position(row))) == 0 && k < A.row_map(row + 1); ++k) {
+      const double size = magnitude(A.values(k));
+      if (static_cast<Index>(A.entries(k)) < A.num_rows)
+        sum += size * magnitude(inverses(position(A.entries(k)))) * size;
+    }
+    return sum;
+  }
+};
+
 /// Only the first `swept` positions need an inverse, and `count` of them have none.
-template <class Space, class Inverses, class Positions>
-void refuse_zero_diagonals(const char* call, const Space& space, const Inverses& inverses,
+template <class Space, class Csr, class Inverses, class Positions>
+void refuse_zero_diagonals(const char* call, const Space& space, const Csr& A, const Inverses& inverses,
                            const Positions& position, Index swept, Index count) {
   const auto is_zero = KOKKOS_LAMBDA(Index row) {
     return static_cast<Index>(position(row)) < swept && magnitude(inverses(position(row))) == 0;
   };
   const Index first = find_first(space, "seidel::Diagonal::find_zero", length(position), is_zero);
   const double largest = seidel::norm_inf(space, Inverses(inverses.data(), swept));
+  const double schur = seidel::transform_reduce(
+      space, A.num_rows, 0.0, Larger{}, SchurDiagonal<Csr, Inverses, Positions>{A, inverses, position});
   fail(call, "the diagonal of row ", first, " (counting from 0) is missing, zero or too small to invert; ",
        count, " of the ", swept,
        " rows are like that. For a solver, set zero_diagonal to floor with diagonal_floor=",
-       std::setprecision(2), largest > 0 ? 1 / largest : 1,
+       std::setprecision(2),
+       schur > 0 && is_finite(schur) ? schur
+       : largest > 0                 ? 1 / largest
+                                     : 1,
        ", or take BlockGaussSeidel with blocks that can be inverted. Set it to skip only if those unknowns "
        "need not change");
 }
@@ -142,7 +165,7 @@ Diagonal<Scalar, Memory> extract_diagonal(const char* call, const Space& space, 
       ExtractDiagonal<Split>{
           {split, A}, policy, l1_sums, given.value_or(Array<const Scalar, Memory>()), spare, swept}));
   if (skipped > 0 && !given && policy.on_zero == ZeroDiagonal::error) {
-    refuse_zero_diagonals(call, space, spare.inverses, split.position, swept, skipped);
+    refuse_zero_diagonals(call, space, A, spare.inverses, split.position, swept, skipped);
   }
   spare.may_skip = skipped > 0;
   return spare;

@@ -3,6 +3,7 @@
 
 #include <atomic>
 #include <memory>
+#include <seidel/launch/call_order.hpp>
 #include <seidel/smoother/detail/method.hpp>
 #include <seidel/sparse/fingerprint.hpp>
 
@@ -18,7 +19,10 @@ class Engine {
   using Csr = typename Split::Csr;
   using Inverses = typename Method<Split>::Inverses;
 
+  explicit Engine(const Space& space) : call_order(space) {}
   virtual ~Engine() = default;
+
+  const CallOrder<Space> call_order;
 
   virtual const Method<Split>& method() const = 0;
   virtual Index num_entries() const = 0;
@@ -48,7 +52,8 @@ class EngineFor final : public Engine<Split> {
 
   template <class Options>
   EngineFor(const char* call, const Space& space, const Csr& A, const Options& options)
-      : method_(call, space, A, options),
+      : Engine<Split>(space),
+        method_(call, space, A, options),
         num_entries_(length(A.entries)),
         fingerprint_(fingerprint(space, without_values(A))),
         narrow_(new_workspace<Narrow>(space)) {}
@@ -70,7 +75,14 @@ class EngineFor final : public Engine<Split> {
   }
 
   std::optional<Triangles<Split>> triangles(const Fingerprint& matrix, const Scalar& omega) const override {
-    return fingerprint_.matches(matrix) ? method_.triangles(omega, narrow_) : std::nullopt;
+    auto triangles = fingerprint_.matches(matrix) ? method_.triangles(omega, narrow_) : std::nullopt;
+    if (!triangles) return triangles;
+    triangles->solve = [this, solve = triangles->solve](const Space& space, Side side, const auto& y,
+                                                        const auto& b) {
+      const auto turn = this->call_order.take_turn("seidel::cg", space);
+      solve(space, side, y, b);
+    };
+    return triangles;
   }
 
   void set_values(const char* call, const Space& space, const Csr& A, const Inverses& given) override {
@@ -95,11 +107,13 @@ class EngineFor final : public Engine<Split> {
     check_count(call.name, call.count);
     method_.check_sweep(call.name, call.direction, call.omega);
     check_vectors(call, method_.split.num_rows, method_.split.num_cols);
-    if (call.x.count > 1 && wide_.empty())
-      naming_memory_errors(call.name, [&] { wide_ = new_workspace<Wide>(space); });
+    if (call.x.count <= 1 || !wide_.empty()) return;
+    refuse_capture(call.name, space);
+    naming_memory_errors(call.name, [&] { wide_ = new_workspace<Wide>(space); });
   }
 
   void sweep(const Space& space, const SweepCall<Scalar>& call) override {
+    const auto turn = this->call_order.take_turn(call.name, space);
     prepare(space, call);
     Index done = 0;
     for (; done + 1 < call.x.count; done += batch_width) {

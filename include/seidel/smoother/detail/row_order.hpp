@@ -47,7 +47,7 @@ void color_hubs(const Space& space, const typename Split::Csr& A, RowOrder<Split
                                   host_array("seidel::hubs::entries", entries)}));
   const auto numbers = to_host(space, last);
   for (Ordinal& member : colors.members) member = numbers(member);
-  Kokkos::deep_copy(space, last, to_device<Memory>(space, "seidel::hubs::order", colors.members));
+  deep_copy_on(space, last, to_device<Memory>(space, "seidel::hubs::order", colors.members));
   for (Index color = 1; color <= colors.count(); ++color)
     rows.color_offsets.push_back(begin + colors.offsets[color]);
 }

@@ -26,7 +26,7 @@ template <class Space, class Matrix>
 using device_for = Kokkos::Device<Space, typename plain_t<Matrix>::memory_space>;
 
 /// Columns at or past num_rows() are ghosts: read, never written. A smoother keeps its own copy of the
-/// matrix. Sweeps do not wait for the device, and share a workspace, so a smoother takes one call at a time.
+/// matrix. Sweeps do not wait for the device. They share a workspace, so calls on one smoother run in turn.
 /// A call that throws changes neither the smoother nor the caller's vectors.
 template <class Scalar, class Ordinal, class Offset, class Device>
 class SmootherBase {
@@ -93,6 +93,8 @@ class SmootherBase {
       fail(call, inverse_diagonal ? "the smoother inverts its own diagonal; to give one, build a new smoother"
                                   : "the smoother was built with an inverse_diagonal; pass a new one");
     }
+    refuse_capture(call, space);
+    const auto turn = held.call_order.take_turn(call, space);
     naming_memory_errors(call, [&] {
       held.set_values(call, space, point_matrix<typename Split::Csr>(call, space, matrix), inverse_diagonal);
     });
@@ -129,6 +131,8 @@ class SmootherBase {
     static const CallNames names(SomeMethod<Split>::name);
     const char* const call = names.type.c_str();
     const Region region(call);
+    refuse_capture(call, space);
+    require_threads(space, call);
     naming_memory_errors(call, [&] {
       const auto A = point_matrix<typename Split::Csr>(call, space, matrix);
       const auto options = SomeMethod<Split>::options_for(call, given, block_size_of(matrix));
