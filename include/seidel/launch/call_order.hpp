@@ -40,19 +40,33 @@ class LastCall<Kokkos::Cuda> {
     event_.reset(event);
   }
 
-  void wait(const char* call, const Kokkos::Cuda& space) const {
+  void wait(const char* call, const Kokkos::Cuda& space) {
+    is_capturing_ = is_capturing(space);
+    is_in_a_graph_ = is_in_a_graph_ || is_capturing_;
+    if (!is_in_a_graph_ && is_last_stream(space.cuda_stream())) return;
     check_cuda(call, cudaStreamWaitEvent(space.cuda_stream(), event_.get(),
-                                         is_capturing(space) ? cudaEventWaitExternal : 0));
+                                         is_capturing_ ? cudaEventWaitExternal : 0));
   }
 
   /// A stream that has failed reports that at its next fence.
   void mark(const Kokkos::Cuda& space) {
-    cudaEventRecordWithFlags(event_.get(), space.cuda_stream(),
-                             is_capturing(space) ? cudaEventRecordExternal : 0);
+    cudaEventRecordWithFlags(event_.get(), space.cuda_stream(), is_capturing_ ? cudaEventRecordExternal : 0);
   }
 
  private:
+  /// A new stream can have an old one's address, but not its number.
+  bool is_last_stream([[maybe_unused]] cudaStream_t stream) {
+#if CUDART_VERSION >= 12000
+    const auto last = std::exchange(stream_number_, 0);
+    return cudaStreamGetId(stream, &stream_number_) == cudaSuccess && stream_number_ == last;
+#else
+    return false;
+#endif
+  }
+
   std::unique_ptr<CUevent_st, cudaError_t (*)(cudaEvent_t)> event_{nullptr, cudaEventDestroy};
+  unsigned long long stream_number_ = 0;
+  bool is_capturing_ = false, is_in_a_graph_ = false;
 };
 #endif
 

@@ -98,7 +98,9 @@ class ResidualMeter {
     add_scaled(space, force, b_, typename Sys::Real{-1}, force);
     const double left = system_.norm(r, grown), whole = larger(system_.norm(force, grown), left);
     if (whole == 0) return {};
-    return {left / whole, roundoff * system_.norm(terms, grown) / whole};
+    // Rounding can make such a residual exactly 0.
+    const double noise = roundoff * system_.norm(terms, grown) / whole;
+    return {larger(left / whole, noise), noise};
   }
 
   const Sys& system_;
