@@ -62,3 +62,10 @@ function(seidel_configure_interop name)
     target_compile_options(${name} PRIVATE -O0)
   endif()
 endfunction()
+
+# Trilinos' headers are slow to compile, and its own libraries do the work.
+function(seidel_add_mpi_program name)
+  seidel_add_program(${name} ${ARGN})
+  target_link_libraries(${name} PRIVATE seidel_prebuilt MPI::MPI_CXX)
+  target_compile_options(${name} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-O1>)
+endfunction()

@@ -15,9 +15,3 @@ if(seidel_kokkos_kernels)
   endforeach()
   target_compile_definitions(drop_in_on_seidel PRIVATE USE_SEIDEL)
 endif()
-
-find_package(Threads REQUIRED)
-seidel_add_program(seidel_solve seidel_solve/main.cpp seidel_solve/report.cpp seidel_solve/run_real.cpp
-                   seidel_solve/run_complex.cpp)
-target_link_libraries(seidel_solve PRIVATE seidel_prebuilt seidel_solve_common Threads::Threads)
-install(TARGETS seidel_solve COMPONENT programs OPTIONAL)

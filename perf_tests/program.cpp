@@ -2,7 +2,7 @@
 #include <CLI/CLI.hpp>
 #include <iostream>
 #include <seidel/io/model_problems.hpp>
-#include <seidel/solver/plain_cg.hpp>
+#include <seidel/solver/detail/plain_cg.hpp>
 #include "checks.hpp"
 #include "prebuilt/smoothers.hpp"
 #include "timing.hpp"

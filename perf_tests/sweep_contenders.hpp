@@ -120,7 +120,7 @@ class Workload {
 #endif
 
   Figures peer(const Peer& peer) const {
-    if (!peer.takes_long_rows && has_hubs()) {
+    if (!peer.takes_long_rows && has_dense_rows()) {
       Figures none;
       none.remark = "not run: long rows";
       return none;
@@ -139,9 +139,9 @@ class Workload {
   int max_iterations = 2000;
 
  private:
-  bool has_hubs() const {
-    const seidel::detail::IsHub<seidel::CsrMatrix<>> is_hub{A_.row_map, 10000};
-    return seidel::detail::find_first(space_, "find a hub", A_.num_rows, is_hub) < A_.num_rows;
+  bool has_dense_rows() const {
+    const seidel::detail::IsDense<seidel::CsrMatrix<>> is_dense{A_.row_map, 10000};
+    return seidel::detail::find_first(space_, "find a dense row", A_.num_rows, is_dense) < A_.num_rows;
   }
 
   double vector_bytes(int count) const { return 8.0 * count * static_cast<double>(A_.num_rows); }
@@ -149,14 +149,16 @@ class Workload {
 
   /// A lower bound: each stored entry once, and each vector once for each half that needs it.
   double sweep_bytes() const {
-    const auto triangles = triangles_of(smoother_, seidel::detail::fingerprint(space_, A_));
-    if (!triangles) return 0;
+    const auto& engine = smoother_.impl_engine();
+    if (!engine.is_one_symmetric_sweep_of(seidel::detail::fingerprint(space_, A_))) return 0;
     using seidel::detail::bytes_of;
-    const auto& split = triangles->split;
-    std::size_t bytes = bytes_of(split.long_rows.columns, split.long_rows.values);
-    for (const auto& triangle : split.triangle)
-      bytes += bytes_of(triangle.slice_begin, triangle.columns, triangle.values, split.order,
-                        triangles->diagonal.inverses);
+    const auto& layout = engine.layout();
+    const auto& values = engine.matrix().values;
+    std::size_t bytes = bytes_of(layout.long_rows.columns, values.long_rows);
+    for (const int side : {0, 1}) {
+      bytes += bytes_of(layout.triangle[side].offsets, layout.triangle[side].columns, values.full[side],
+                        layout.order, values.diagonal_inverses);
+    }
     return static_cast<double>(bytes) + vector_bytes(5);
   }
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <seidel/reduce/vectors.hpp>
-#include <seidel/solver/vector_updates.hpp>
+#include <seidel/solver/detail/vector_updates.hpp>
 #include "types.hpp"
 
 /// Solves from x = 0, and returns the iterations. Like seidel::cg, it restarts if the true residual is too

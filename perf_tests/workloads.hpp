@@ -3,7 +3,7 @@
 #include <cmath>
 #include <cstdint>
 #include <iostream>
-#include <seidel/support/integers.hpp>
+#include <seidel/support/detail/integers.hpp>
 #include <string>
 #include <vector>
 #include "types.hpp"

@@ -1,3 +1,3 @@
 #include "smoothers.hpp"
 
-SEIDEL_ENGINE(GaussSeidelMethod, Complex);
+SEIDEL_GAUSS_SEIDEL(, Complex);

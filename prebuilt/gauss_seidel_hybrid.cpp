@@ -1,3 +1,3 @@
 #include "smoothers.hpp"
 
-SEIDEL_ENGINE(GaussSeidelMethod, Hybrid);
+SEIDEL_GAUSS_SEIDEL(, Hybrid);

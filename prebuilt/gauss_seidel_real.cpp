@@ -1,3 +1,3 @@
 #include "smoothers.hpp"
 
-SEIDEL_ENGINE(GaussSeidelMethod, Real);
+SEIDEL_GAUSS_SEIDEL(, Real);

@@ -1,6 +1,3 @@
 #include "smoothers.hpp"
 
-SEIDEL_ENGINE(BlockGaussSeidelMethod, Hybrid);
-SEIDEL_ENGINE(TwoStageMethod, Hybrid);
-SEIDEL_ENGINE(JacobiMethod, Hybrid);
-SEIDEL_ENGINE(ChebyshevMethod, Hybrid);
+SEIDEL_OTHER_METHODS(, Hybrid);

@@ -2,38 +2,41 @@
 // seidel_prebuilt, and compiles none of their kernels.
 #pragma once
 
+#include <seidel/prepared/detail/sweep_factors.hpp>
 #include <seidel/smoother/any_smoother.hpp>
 
 namespace prebuilt {
 
 using Space = Kokkos::DefaultExecutionSpace;
 using Device = Kokkos::Device<Space, Space::memory_space>;
-using Real = seidel::detail::SplitMatrix<double, int, int, Device>;
-using Complex = seidel::detail::SplitMatrix<Kokkos::complex<double>, int, int, Device>;
-using Hybrid = seidel::detail::SplitMatrix<double, int, std::size_t, Device>;  // Tpetra's and PETSc's
+using Real = seidel::detail::StoredMatrix<double, int, int, Device>;
+using Complex = seidel::detail::StoredMatrix<Kokkos::complex<double>, int, int, Device>;
+using Hybrid = seidel::detail::StoredMatrix<double, int, std::size_t, Device>;  // Tpetra's and PETSc's
 
 }  // namespace prebuilt
 
+// `linkage` is `extern`, or nothing in the one file that compiles them.
 // NOLINTBEGIN(bugprone-macro-parentheses)
-#define SEIDEL_ENGINE(Method, Split)                                    \
-  template std::unique_ptr<seidel::detail::Engine<prebuilt::Split>>     \
-  seidel::detail::make_engine<seidel::detail::Method, prebuilt::Split>( \
-      const char*, const prebuilt::Space&, const prebuilt::Split::Csr&, \
-      const seidel::detail::Method<prebuilt::Split>::Options&)
+#define SEIDEL_ENGINE(linkage, Method, Stored)                               \
+  linkage template std::unique_ptr<seidel::detail::Engine<prebuilt::Stored>> \
+  seidel::detail::make_engine<seidel::detail::Method, prebuilt::Stored>(     \
+      const char*, const prebuilt::Space&, const prebuilt::Stored::Csr&,     \
+      const seidel::detail::Method<prebuilt::Stored>::Options&)
+
+#define SEIDEL_GAUSS_SEIDEL(linkage, Stored)         \
+  SEIDEL_ENGINE(linkage, GaussSeidelMethod, Stored); \
+  linkage template struct seidel::detail::SweepFactors<prebuilt::Stored>
+
+#define SEIDEL_OTHER_METHODS(linkage, Stored)             \
+  SEIDEL_ENGINE(linkage, BlockGaussSeidelMethod, Stored); \
+  SEIDEL_ENGINE(linkage, TwoStageMethod, Stored);         \
+  SEIDEL_ENGINE(linkage, JacobiMethod, Stored);           \
+  SEIDEL_ENGINE(linkage, ChebyshevMethod, Stored)
 // NOLINTEND(bugprone-macro-parentheses)
 
-extern SEIDEL_ENGINE(GaussSeidelMethod, Real);
-extern SEIDEL_ENGINE(BlockGaussSeidelMethod, Real);
-extern SEIDEL_ENGINE(TwoStageMethod, Real);
-extern SEIDEL_ENGINE(JacobiMethod, Real);
-extern SEIDEL_ENGINE(ChebyshevMethod, Real);
-extern SEIDEL_ENGINE(GaussSeidelMethod, Complex);
-extern SEIDEL_ENGINE(BlockGaussSeidelMethod, Complex);
-extern SEIDEL_ENGINE(TwoStageMethod, Complex);
-extern SEIDEL_ENGINE(JacobiMethod, Complex);
-extern SEIDEL_ENGINE(ChebyshevMethod, Complex);
-extern SEIDEL_ENGINE(GaussSeidelMethod, Hybrid);
-extern SEIDEL_ENGINE(BlockGaussSeidelMethod, Hybrid);
-extern SEIDEL_ENGINE(TwoStageMethod, Hybrid);
-extern SEIDEL_ENGINE(JacobiMethod, Hybrid);
-extern SEIDEL_ENGINE(ChebyshevMethod, Hybrid);
+SEIDEL_GAUSS_SEIDEL(extern, Real);
+SEIDEL_OTHER_METHODS(extern, Real);
+SEIDEL_GAUSS_SEIDEL(extern, Complex);
+SEIDEL_OTHER_METHODS(extern, Complex);
+SEIDEL_GAUSS_SEIDEL(extern, Hybrid);
+SEIDEL_OTHER_METHODS(extern, Hybrid);

@@ -7,65 +7,46 @@ seidel_configure_target(seidel_test_common)
 target_include_directories(seidel_test_common PUBLIC .)
 target_link_libraries(seidel_test_common PUBLIC seidel_prebuilt GTest::gtest Threads::Threads)
 
-add_executable(
-  seidel_unit_tests
-  support/columns_test.cpp
-  support/integers_test.cpp
-  support/openmp_threads_test.cpp
-  launch/call_order_test.cpp
-  launch/capture_test.cpp
-  launch/decide_test.cpp
-  launch/decide_property_test.cpp
-  launch/launch_test.cpp
-  launch/plan_cache_test.cpp
-  reduce/exact_test.cpp
-  reduce/fold_test.cpp
-  reduce/multivectors_test.cpp
-  reduce/reduce_test.cpp
-  reduce/segments_test.cpp
-  reduce/thread_count_test.cpp
-  reduce/vectors_test.cpp
-  sparse/residual_norm_test.cpp
-  sparse/spmv_test.cpp
-  ordering/first_fit_test.cpp
-  smoother/any_smoother_test.cpp
-  smoother/asynchrony_test.cpp
-  smoother/automatic_order_test.cpp
-  smoother/bad_input_test.cpp
-  smoother/blocks_test.cpp
-  smoother/chebyshev_test.cpp
-  smoother/diagonal_test.cpp
-  smoother/halo_test.cpp
-  smoother/method_types_test.cpp
-  smoother/methods_test.cpp
-  smoother/orders_test.cpp
-  smoother/sweep_test.cpp
-  smoother/types_test.cpp
-  smoother/wavefront_test.cpp
-  program/compiler_test.cpp
-  program/executor_test.cpp
-  program/random_programs_test.cpp
-  solver/eisenstat_test.cpp
-  solver/failures_test.cpp
-  solver/scaling_test.cpp
-  solver/solver_test.cpp
-  io/corpus_test.cpp
-  io/matrix_market_test.cpp
-  io/model_problems_test.cpp)
+add_executable(seidel_unit_tests)
 seidel_configure_target(seidel_unit_tests)
-# Parsing Kokkos and instantiating what the tests share is most of a file's time.
-set_target_properties(seidel_unit_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 10)
 target_link_libraries(seidel_unit_tests PRIVATE seidel_test_common)
+
+# seidel_add_tests(FOLDER NAME...): each FOLDER/NAME_test.cpp joins seidel_unit_tests, and seidel_FOLDER_tests, which
+# scripts/test-folder builds.
+function(seidel_add_tests folder)
+  list(TRANSFORM ARGN REPLACE ".+" "${folder}/\\0_test.cpp")
+  set(objects seidel_${folder}_objects)
+  add_library(${objects} OBJECT ${ARGN})
+  seidel_configure_target(${objects})
+  # Parsing Kokkos and instantiating what the tests share is most of a file's time.
+  set_target_properties(${objects} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 12)
+  target_link_libraries(${objects} PRIVATE seidel_test_common)
+  if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_BUILD_TYPE STREQUAL "Release" AND NOT "CUDA" IN_LIST Kokkos_DEVICES)
+    # Halves the build. The smoothers come from seidel_prebuilt, and the benchmarks check the rest fully optimized.
+    target_compile_options(${objects} PRIVATE -O1)
+  endif()
+  target_link_libraries(seidel_unit_tests PRIVATE ${objects})
+  add_executable(seidel_${folder}_tests EXCLUDE_FROM_ALL)
+  target_link_libraries(seidel_${folder}_tests PRIVATE ${objects} seidel_test_common)
+endfunction()
+
+seidel_add_tests(support columns integers openmp_threads)
+seidel_add_tests(launch call_order capture decide decide_property launch plan_cache subgroup)
+seidel_add_tests(reduce exact fold multivectors reduce segments thread_count vectors)
+seidel_add_tests(sparse residual_norm spmv)
+seidel_add_tests(ordering first_fit)
+seidel_add_tests(prepared layout sync_free)
+seidel_add_tests(smoother any_smoother asynchrony automatic_order bad_input blocks chebyshev diagonal halo
+                 method_types methods orders sweep types)
+seidel_add_tests(program compiler executor random_programs)
+seidel_add_tests(solver eisenstat failures scaling solver)
+seidel_add_tests(io corpus matrix_market model_problems)
 if(SEIDEL_BUILD_PROGRAMS)
   find_package(nlohmann_json REQUIRED)
-  target_sources(seidel_unit_tests PRIVATE executables/seidel_hpcg_test.cpp executables/seidel_solve_files_test.cpp
-                                           executables/seidel_solve_test.cpp)
-  target_link_libraries(seidel_unit_tests PRIVATE nlohmann_json::nlohmann_json)
+  seidel_add_tests(executables seidel_hpcg seidel_solve_files seidel_solve)
+  target_link_libraries(seidel_executables_objects PRIVATE nlohmann_json::nlohmann_json)
+  add_dependencies(seidel_executables_tests seidel_hpcg seidel_solve)
   add_dependencies(seidel_unit_tests seidel_hpcg seidel_solve)
-endif()
-if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_BUILD_TYPE STREQUAL "Release" AND NOT "CUDA" IN_LIST Kokkos_DEVICES)
-  # Halves the build. The smoothers come from seidel_prebuilt, and the benchmarks check the rest fully optimized.
-  target_compile_options(seidel_unit_tests PRIVATE -O1)
 endif()
 gtest_discover_tests(seidel_unit_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
 

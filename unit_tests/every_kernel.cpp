@@ -1,4 +1,5 @@
-// Instantiates each of the library's kernels, for scripts/compile-cuda. It is never run.
+// Instantiates each of the library's kernels, for scripts/compile-cuda and scripts/compile-hip. It is never
+// run.
 #include <seidel/seidel.hpp>
 
 using Space = Kokkos::DefaultExecutionSpace;
@@ -7,6 +8,17 @@ using Team = seidel::launch::Team<Space>;
 #ifdef __CUDACC__
 static_assert(std::is_same_v<Space, Kokkos::Cuda>, "These Kokkos headers do not have CUDA switched on.");
 #endif
+#ifdef __HIPCC__
+static_assert(std::is_same_v<Space, Kokkos::HIP>, "These Kokkos headers do not have HIP switched on.");
+#endif
+
+struct UseSubgroup {
+  double* result;
+  KOKKOS_FUNCTION void operator()(const Team& team) const {
+    const seidel::detail::Subgroup<Space> subgroup(team);
+    if (subgroup.any(*result > 0)) *result = subgroup.sum(subgroup.read(*result, 0), subgroup.width);
+  }
+};
 
 struct CountThreads {
   KOKKOS_FUNCTION void operator()(const Team& /*team*/, int& count) const { ++count; }
@@ -51,6 +63,7 @@ void use_every_kernel(const Space& space) {
   seidel::exact_sum(space, x);
   seidel::exact_dot(space, x, b);
 
+  seidel::launch::parallel_for(space, "subgroup", {}, UseSubgroup{});
   int threads = 0;
   seidel::launch::parallel_reduce(space, "count", {}, CountThreads{}, threads);
 }

@@ -16,6 +16,7 @@
 #include <seidel/smoother/chebyshev.hpp>
 #include <seidel/smoother/gauss_seidel.hpp>
 #include <seidel/smoother/jacobi.hpp>
+#include <seidel/smoother/smoother_base.hpp>
 #include <seidel/smoother/two_stage.hpp>
 #include <seidel/solver/cg.hpp>
 #include <seidel/solver/gmres.hpp>

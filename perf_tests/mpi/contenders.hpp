@@ -3,8 +3,8 @@
 
 #include <petscksp.h>
 #include <seidel/interop/petsc.hpp>
-#include "examples/mpi/seidel_solve_mpi/trilinos.hpp"
 #include "prebuilt/smoothers.hpp"
+#include "programs/mpi/seidel_solve_mpi/trilinos.hpp"
 
 inline constexpr double cg_tolerance = 1e-8;
 inline constexpr int cg_limit = 10000;

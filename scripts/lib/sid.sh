@@ -16,18 +16,18 @@ debian_mirror() {
   apt-get indextargets --format '$(REPO_URI)' 'Origin: Debian' 'Label: Debian' | head -n 1
 }
 
-# usage: require_sid kokkos|trilinos WHAT
-# Sets $sid to a tree with Kokkos 5, or with Trilinos' Kokkos and Kokkos Kernels: they install the same files.
+# usage: require_sid kokkos|trilinos|hip WHAT
+# Sets $sid to a tree with Kokkos 5, or with Trilinos' Kokkos and Kokkos Kernels (they install the same files), or
+# with Kokkos 5 and hipcc.
 # Skips the script, naming WHAT it would have done, unless the tree is in the cache or can be put there.
 require_sid() {
   local what=$2 mirror packages=g++,cmake,ninja-build,libgtest-dev,libarchive-dev,libcli11-dev,nlohmann-json3-dev
-  if [ "$1" = kokkos ]; then
-    sid=$cache/sid
-    packages+=,libkokkos-dev
-  else
-    sid=$cache/sid-trilinos
-    packages+=,libtrilinos-kokkos-dev,libtrilinos-kokkos-kernels-dev,libblas-dev,liblapack-dev
-  fi
+  sid=$cache/sid-$1
+  case $1 in
+    kokkos) sid=$cache/sid packages+=,libkokkos-dev ;;
+    trilinos) packages+=,libtrilinos-kokkos-dev,libtrilinos-kokkos-kernels-dev,libblas-dev,liblapack-dev ;;
+    hip) packages=g++,libkokkos-dev,hipcc,libamdhip64-dev,librocthrust-dev ;;
+  esac
   [ "$(cat "$sid/complete" 2>/dev/null)" != "$packages" ] || return 0
   command -v apt-get >/dev/null || skip "$what: Debian sid needs a machine with apt"
   install_packages debootstrap
@@ -40,4 +40,30 @@ require_sid() {
   as_root debootstrap --variant=minbase "--include=$packages" sid "$sid" "$mirror" >"$sid.log" 2>&1 ||
     skip "$what: debootstrap failed; see $sid.log"
   echo "$packages" | as_root tee "$sid/complete" >/dev/null
+}
+
+# Runs a command in sid, with this checkout at /src. The mounts vanish with the command.
+in_sid() {
+  # shellcheck disable=SC2016
+  as_root unshare --mount sh -ec '
+    sid=$1 checkout=$2
+    shift 2
+    mkdir -p "$sid/src"
+    mount --bind -o ro "$checkout" "$sid/src"
+    mount --rbind /proc "$sid/proc"
+    mount --rbind /dev "$sid/dev"
+    exec chroot "$sid" /usr/bin/env -i PATH=/usr/bin OMP_PROC_BIND=false OMP_WAIT_POLICY=passive "$@"' sh "$sid" "$root" "$@"
+}
+
+# usage: copy_kokkos_headers FOLDER BACKEND Backend MACRO...
+# No distribution packages a GPU build of Kokkos, so this switches one on in a copy of sid's headers.
+copy_kokkos_headers() {
+  local to=$1 backend=$2 header=$3 defines
+  shift 3
+  defines=$(printf '\\n#define KOKKOS_%s' "ENABLE_$backend" "$@")
+  cp -r "$sid/usr/include/kokkos" "$to"
+  sed -i "s/^#define KOKKOS_ENABLE_OPENMP$/&$defines/" "$to/KokkosCore_config.h"
+  sed -i "/OPENMP/{p;s/OPENMP/$backend/}" "$to"/KokkosCore_Config_{Declare,Fwd}Backend.hpp
+  sed -i "/^#define KOKKOS_SETUP_HPP_/a #include <setup/Kokkos_Setup_$header.hpp>" "$to/KokkosCore_Config_SetupBackend.hpp"
+  sed -i "s|^/\* #undef \(DESUL_ATOMICS_ENABLE_$backend\) \*/|#define \1|" "$to/desul/atomics/Config.hpp"
 }

@@ -13,6 +13,8 @@ using Space = Kokkos::DefaultExecutionSpace;
 template <class T>
 using Vector = Kokkos::View<T*, Space::memory_space>;
 
+inline constexpr bool on_host = std::is_same_v<Space::memory_space, Kokkos::HostSpace>;
+
 inline const double nan = std::numeric_limits<double>::quiet_NaN();
 inline const double infinity = std::numeric_limits<double>::infinity();
 

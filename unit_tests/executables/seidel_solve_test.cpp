@@ -262,8 +262,7 @@ TEST_F(SeidelSolve, AFileThatOutgrowsTheDiskLeavesTheOldOne) {
 }
 
 TEST_F(SeidelSolve, RefusesHugeSizesUnderAMemoryCap) {
-  if (!seidel::detail::is_host_space<Space>)
-    GTEST_SKIP() << "a GPU's driver reserves more address space than the cap";
+  if (!on_host) GTEST_SKIP() << "a GPU's driver reserves more address space than the cap";
   for (const char* sizes : {"2000000000 2000000000 1", "9 9 9000000000"}) {
     folder.write("A.mtx", coordinate + sizes + "\n1 1 1\n");
     const Run refused = run("A.mtx", "ulimit -v 1000000; OMP_NUM_THREADS=1");

@@ -4,7 +4,7 @@
 #include <seidel/io/model_problems.hpp>
 #include <seidel/smoother/any_smoother.hpp>
 #include <sstream>
-#include "examples/seidel_solve/arguments.hpp"
+#include "programs/seidel_solve/arguments.hpp"
 
 namespace options_fuzzer {
 

@@ -3,7 +3,7 @@
 #include <unistd.h>
 #include <cstdlib>
 #include <seidel/io/matrix_market_reader.hpp>
-#include <seidel/sparse/validate.hpp>
+#include <seidel/sparse/detail/validate.hpp>
 
 namespace reader_fuzzer {
 

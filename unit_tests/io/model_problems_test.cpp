@@ -71,7 +71,7 @@ TEST(ModelProblems, MeshHasTheDegreeOfItsBall) {
   EXPECT_NEAR(entries / std::pow(m - 4, 3), 4.0 / 3 * 3.14159265 * std::pow(1.55, 3), 0.15);
 }
 
-TEST(ModelProblems, CircuitIsAGridWithHubs) {
+TEST(ModelProblems, CircuitIsAGridWithDenseRows) {
   const int m = 200;
   const int n = m * m;
   const Matrix A = model("circuit:200");

@@ -101,11 +101,11 @@ TEST(Capture, ACallThatMustWaitIsRefusedAndLeavesTheCaptureWhole) {
   const auto A = to_csr(tridiagonal(9, -1, 4, -1));
   const Vector<double> x("x", 9), b("b", 9);
   Smoother smoother(space, A);
-  double on_host = 0;
+  double host_result = 0;
   const std::function<void()> calls[] = {
       [&] { seidel::dot(space, x, x); },
       [&] { seidel::exact_sum(space, x); },
-      [&] { seidel::norm2(space, Kokkos::View<double, Kokkos::HostSpace>(&on_host), x); },
+      [&] { seidel::norm2(space, Kokkos::View<double, Kokkos::HostSpace>(&host_result), x); },
       [&] { smoother.update_values(space, A); },
       [&] { Smoother(space, A); },
       [&] { seidel::cg(space, x, A, b, smoother); }};

@@ -1,8 +1,8 @@
 #include <seidel/io/model_problems.hpp>
-#include <seidel/ordering/device_first_fit.hpp>
-#include <seidel/ordering/first_fit.hpp>
-#include <seidel/ordering/groups.hpp>
-#include <seidel/sparse/host_pattern.hpp>
+#include <seidel/ordering/detail/device_first_fit.hpp>
+#include <seidel/ordering/detail/first_fit.hpp>
+#include <seidel/ordering/detail/groups.hpp>
+#include <seidel/sparse/detail/host_pattern.hpp>
 #include <set>
 #include "common/device.hpp"
 #include "common/recipes.hpp"
@@ -53,7 +53,7 @@ TEST(FirstFit, SeesAnEntryThatOnlyOneRowStores) {
 class DeviceFirstFit : public testing::Test {
  protected:
   void SetUp() override {
-    if (!seidel::detail::is_host_space<Space> && !seidel::detail::threads_may_wait(Space())) GTEST_SKIP();
+    if (!on_host && !seidel::detail::threads_may_wait(Space())) GTEST_SKIP();
   }
 
   /// Whether it colored the matrix. If so, the colors and their order must be the textbook's.
@@ -88,11 +88,10 @@ TEST_F(DeviceFirstFit, MatchesTheTextbookOrGivesUp) {
     colors(random_matrix(random, {random_int(random, 1, 12), 2, 3, {}}));
   }
   // A host's threads may be descheduled for longer than the others will wait.
-  EXPECT_GE(colored, seidel::detail::is_host_space<Space> ? 5 : 30);
+  EXPECT_GE(colored, on_host ? 5 : 30);
 }
 
 TEST_F(DeviceFirstFit, TakesRunsOfRowsThatSpanTheLinesOfAGrid) {
-  const bool on_host = seidel::detail::is_host_space<Space>;
   for (const char* name : {on_host ? "poisson:11" : "poisson:83", on_host ? "mesh:9" : "mesh:61"})
     EXPECT_TRUE(colors(to_matrix(seidel::model_problem(Space(), name))) || on_host) << name;
 }
@@ -101,7 +100,7 @@ TEST_F(DeviceFirstFit, ColorsAGridAsACheckerboardInRunsOfTheGreatestLength) {
   const int side = 2 + static_cast<int>(std::cbrt(32.0 * std::max(Space().concurrency(), 8)));
   const auto A = seidel::model_problem(Space(), "poisson:" + std::to_string(side));
   const auto found = seidel::detail::try_first_fit_on_device(Space(), A, {A.row_map, 1 << 30}, false);
-  if (!found && seidel::detail::is_host_space<Space>) GTEST_SKIP() << "a thread was descheduled";
+  if (!found && on_host) GTEST_SKIP() << "a thread was descheduled";
   ASSERT_TRUE(found);
   const auto host = download(*found);
   for (int i = 0; i < side * side * side; ++i)
@@ -109,31 +108,31 @@ TEST_F(DeviceFirstFit, ColorsAGridAsACheckerboardInRunsOfTheGreatestLength) {
 }
 
 /// The rows of the longest run that need not wait for the row before them, as bits.
-unsigned heads_of_first_run(const Matrix& A, std::int64_t longest_but_hubs) {
+unsigned heads_of_first_run(const Matrix& A, std::int64_t longest_not_dense) {
   const auto csr = to_csr(A);
   using Kernel = seidel::detail::WaitForColors<Space, std::remove_const_t<decltype(csr)>>;
-  const Kernel kernel{csr, {csr.row_map, longest_but_hubs}, Kernel::longest_run, {}, nullptr, 0};
+  const Kernel kernel{csr, {csr.row_map, longest_not_dense}, Kernel::longest_run, {}, nullptr, 0};
   const Kokkos::View<unsigned*, Space::memory_space> heads("heads", 1);
   Kokkos::parallel_for(
       Kokkos::RangePolicy<Space>(0, 1), KOKKOS_LAMBDA(int /*i*/) { heads(0) = kernel.run_from(0).heads; });
   return download(heads)[0];
 }
 
-TEST_F(DeviceFirstFit, SeesALineBeginAlthoughEveryRowListsAHubAndAGhost) {
-  const int hub = 40, ghost = 41;
-  Matrix A = tridiagonal(hub + 1, -1, 2, -1);
+TEST_F(DeviceFirstFit, SeesALineBeginAlthoughEveryRowListsADenseRowAndAGhost) {
+  const int dense_row = 40, ghost = 41;
+  Matrix A = tridiagonal(dense_row + 1, -1, 2, -1);
   ++A.num_cols;
-  A.rows[hub].clear();
-  for (int i = 0; i < hub; ++i) {
-    A.rows[i] = {{i, 2}, {hub, -1}, {ghost, -1}};
+  A.rows[dense_row].clear();
+  for (int i = 0; i < dense_row; ++i) {
+    A.rows[i] = {{i, 2}, {dense_row, -1}, {ghost, -1}};
     if (i % 10 != 0) A.rows[i].insert(A.rows[i].begin(), {i - 1, -1});
-    A.rows[hub].emplace_back(i, -1);
+    A.rows[dense_row].emplace_back(i, -1);
   }
   EXPECT_EQ(heads_of_first_run(A, 8), 1U | 1U << 10 | 1U << 20 | 1U << 30);
 }
 
 TEST_F(DeviceFirstFit, GivesUpOnTooManyColorsAndOnAnEntryThatOnlyTheEarlierRowStores) {
-  EXPECT_TRUE(colors(clique(64)) || seidel::detail::is_host_space<Space>);
+  EXPECT_TRUE(colors(clique(64)) || on_host);
   EXPECT_FALSE(colors(clique(65)));
   EXPECT_FALSE(colors(from_dense({{1, 1}, {0, 1}})));
 }

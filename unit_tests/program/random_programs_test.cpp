@@ -216,7 +216,7 @@ TEST(RandomPrograms, EqualItUnderEveryLaunchSetting) {
   for_each_variant("seidel::Program::kernel", [] { check_random_steps<double>(3, 72); });
 }
 
-/// More scalars than a team stages at once.
+/// More scalars than a team buffers at once.
 void check_chain_of_scalars(int rows) {
   Random random(73);
   const int links = 300;
@@ -242,7 +242,7 @@ void check_chain_of_scalars(int rows) {
   EXPECT_TRUE(near(to_numbers(vector), scaled));
 }
 
-/// More rows than a GPU's teams take in one tile each.
+/// More rows than a GPU's teams take in one chunk each.
 TEST(LongPrograms, AChainOfScalarsMayReachBackToItsStart) { check_chain_of_scalars(600000); }
 
 TEST(LongPrograms, AChainOfScalarsIsRightUnderEveryLaunchSetting) {

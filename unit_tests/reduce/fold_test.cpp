@@ -1,5 +1,5 @@
 #include <cmath>
-#include <seidel/reduce/crew.hpp>
+#include <seidel/reduce/detail/team_job.hpp>
 #include "common/device.hpp"
 #include "common/launch_settings.hpp"
 

@@ -130,7 +130,7 @@ TEST_P(Asynchrony, KeplerNeverGetsAutoNorAWavefront) {
   EXPECT_GE(plans().size(), 2U);
   for (const CachedPlan& cached : plans()) {
     EXPECT_NE(cached.plan.shape.source, Source::kokkos_auto) << cached.label;
-    EXPECT_NE(cached.label, "seidel::GaussSeidel::wavefront");
+    EXPECT_NE(cached.label, "seidel::GaussSeidel::sync_free");
   }
 }
 

@@ -1,4 +1,5 @@
-// Matrices large enough for the automatic order to differ from multicolor: tiles on a CPU, and hubs last.
+// Matrices large enough for the automatic order to differ from multicolor: tiles on a CPU, and dense rows
+// last.
 #include <seidel/io/model_problems.hpp>
 #include <seidel/solver/cg.hpp>
 #include "common/errors.hpp"
@@ -7,10 +8,10 @@
 namespace automatic_order_test {
 
 using namespace test;
-constexpr bool on_host = seidel::detail::is_host_space<Space>;
 
-/// Entries lie within `reach` of the diagonal, and have no partner across it. Hubs read each other, too.
-Matrix banded(Random& random, int rows, int reach, const std::vector<int>& hubs = {}) {
+/// Entries lie within `reach` of the diagonal, and have no partner across it. Dense rows read each other,
+/// too.
+Matrix banded(Random& random, int rows, int reach, const std::vector<int>& dense_rows = {}) {
   Matrix A{rows + 3, std::vector<Matrix::Row>(rows)};
   const auto add = [&](int row, int column) {
     A.rows[row].emplace_back(column, random_int(random, -8, 8) / 8.0);
@@ -19,10 +20,10 @@ Matrix banded(Random& random, int rows, int reach, const std::vector<int>& hubs 
     for (int k = random_int(random, 0, 6); k > 0; --k)
       add(row, std::clamp(row + random_int(random, -reach, reach), 0, A.num_cols - 1));
   }
-  for (const int hub : hubs) {
-    add(hub, hubs[random_int(random, 0, static_cast<int>(hubs.size()) - 1)]);
-    for (int k = 0; k < 300; ++k) add(hub, random_int(random, 0, A.num_cols - 1));
-    for (int k = 0; k < 300; ++k) add(random_int(random, 0, rows - 1), hub);
+  for (const int dense_row : dense_rows) {
+    add(dense_row, dense_rows[random_int(random, 0, static_cast<int>(dense_rows.size()) - 1)]);
+    for (int k = 0; k < 300; ++k) add(dense_row, random_int(random, 0, A.num_cols - 1));
+    for (int k = 0; k < 300; ++k) add(random_int(random, 0, rows - 1), dense_row);
   }
   for (int row = 0; row < rows; ++row)
     A.rows[row].emplace_back(row, 2.0 * static_cast<double>(A.rows[row].size()) + 2);
@@ -50,7 +51,7 @@ TEST(AutomaticOrder, EqualsTheSequentialSweepInTheOrderThatItReports) {
   }
 }
 
-TEST(AutomaticOrder, SweepsHubsLastWhateverTheLongRowThreshold) {
+TEST(AutomaticOrder, SweepsDenseRowsLastWhateverTheLongRowThreshold) {
   Random random(66);
   const Matrix A = model("circuit:350");
   const auto order = download(Smoother(Space(), to_csr(A)).order());

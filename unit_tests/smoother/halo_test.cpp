@@ -14,9 +14,9 @@ void sweep_with_halo(const seidel::AnySmoother<>& smoother, const Many& x, const
     on_wait();
     return columns_of<const double, Space>(ghosts);
   };
-  engine_of(smoother).sweep(Space(), {"test", seidel::detail::Start::from_x, columns_of<double, Space>(x),
-                                      columns_of<const double, Space>(b), std::nullopt, sweep.direction,
-                                      sweep.count, sweep.omega, halo});
+  smoother.impl_engine().sweep(Space(), {"test", seidel::detail::Start::from_x, columns_of<double, Space>(x),
+                                         columns_of<const double, Space>(b), std::nullopt, sweep.direction,
+                                         sweep.count, sweep.omega, halo});
 }
 
 /// The last sweep's ghosts are NaN, and are still in the workspace.
@@ -69,8 +69,7 @@ TEST(Halo, GaussSeidelMultipliesATriangleBeforeItWaits) {
   const ToolEvents events(ToolEvents::Listen::kernels);
   std::vector<std::string> before;
   sweep_with_halo(smoother, x, b, ghosts, {}, [&] { before = ToolEvents::kernels; });
-  EXPECT_EQ(before,
-            (std::vector<std::string>{"seidel::Smoother::gather", "seidel::GaussSeidel::head_start"}));
+  EXPECT_EQ(before, (std::vector<std::string>{"seidel::Smoother::gather", "seidel::GaussSeidel::overlap"}));
 }
 
 }  // namespace halo_test

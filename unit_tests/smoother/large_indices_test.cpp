@@ -71,7 +71,7 @@ void expect_sweep_by_colors(const Csr& A, const SomeSmoother& smoother) {
 
 /// One row in each slice has 64 entries, among the last 1000 columns. The others have only a diagonal.
 seidel::CsrMatrix<> badly_padded(Long slices) {
-  const Long height = seidel::detail::slice_height<Space>, rows = slices * height + 1000;
+  const Long height = seidel::detail::Backend<Space>::slice_height, rows = slices * height + 1000;
   const Vector<int> row_map("row_map", rows + 1), entries("entries", rows + 63 * slices);
   const Values values("values", entries.size());
   Kokkos::parallel_for(
@@ -89,11 +89,11 @@ seidel::CsrMatrix<> badly_padded(Long slices) {
 }
 
 TEST(LargeIndices, PaddingMayPass2To31WhereTheInputDoesNot) {
-  const auto A = badly_padded((Long{9} << 28) / 63 / seidel::detail::slice_height<Space>);
+  const auto A = badly_padded((Long{9} << 28) / 63 / seidel::detail::Backend<Space>::slice_height);
   Smoother::Options options;
   options.ordering = seidel::Ordering::multicolor;
   Smoother smoother(Space(), A, options);
-  ASSERT_GT(engine_of(smoother).method().split.triangle[seidel::detail::upper].values.size(), Long{1} << 31);
+  ASSERT_GT(smoother.impl_engine().layout().triangle[seidel::detail::upper].columns.size(), Long{1} << 31);
   smoother.update_values(Space(), A);
   expect_sweep_by_colors(A, smoother);
 }

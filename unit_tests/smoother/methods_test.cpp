@@ -136,7 +136,7 @@ TEST_P(Methods, TakeAnyNumberOfColumnsInAnyLayout) {
 TEST_P(Methods, ForgetTheNaNsOfAnEarlierCall) {
   const Matrix A = random_matrix(random, {120, 9, 6, {900}});
   const auto smoother = method.build(A);
-  // This NaN has every bit set, as an empty mailbox of a wavefront does.
+  // This NaN has every bit set, as a value of a sync-free stage has until it is posted.
   const auto full = seidel::detail::bit_cast<double>(~std::uint64_t{0});
   const auto x = upload(std::vector<double>(129, full));
   const auto b = to_vector(random_numbers(random, 120));

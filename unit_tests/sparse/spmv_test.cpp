@@ -27,7 +27,7 @@ TEST(Spmv, HandlesExtremeRowLengths) {
   const std::vector<std::vector<int>> cases{
       {}, {0}, std::vector<int>(10000, 0), {1000000}, {0, 5, 300000, 0, 0, 70000, 5}};
   for (const auto& lengths : cases) expect_exact_product(random, with_row_lengths(random, lengths));
-  // A long row that starts or ends at each place near the edge of a team's share.
+  // A long row that starts or ends at each place near the edge of a team's partition.
   for (int first = 2040; first < 2052; ++first)
     expect_exact_product(random, with_row_lengths(random, {first, 2046, 3}));
 }

@@ -1,4 +1,4 @@
-#include <seidel/support/columns.hpp>
+#include <seidel/support/detail/columns.hpp>
 #include <set>
 #include "common/reference.hpp"
 

@@ -1,5 +1,5 @@
 #include <gtest/gtest.h>
-#include <seidel/support/integers.hpp>
+#include <seidel/support/detail/integers.hpp>
 
 namespace integers_test {
 

@@ -41,8 +41,8 @@ class KokkosKernelsHandle {
   using const_nnz_lno_t = const nnz_lno_t;
   using const_nnz_scalar_t = const nnz_scalar_t;
   using GaussSeidelHandleType =
-      detail::GsHandle<detail::SplitMatrix<nnz_scalar_t, nnz_lno_t, size_type,
-                                           Kokkos::Device<HandleExecSpace, HandlePersistentMemorySpace>>>;
+      detail::GsHandle<detail::StoredMatrix<nnz_scalar_t, nnz_lno_t, size_type,
+                                            Kokkos::Device<HandleExecSpace, HandlePersistentMemorySpace>>>;
   using PointGaussSeidelHandleType = GaussSeidelHandleType;
   using ClusterGaussSeidelHandleType = GaussSeidelHandleType;
   using TwoStageGaussSeidelHandleType = GaussSeidelHandleType;

@@ -10,7 +10,8 @@ namespace seidel::petsc {
 /// Kokkos is started at the first setup if it is not running, and is then finalized with PETSc.
 template <class Space = Kokkos::DefaultHostExecutionSpace>
 PetscErrorCode register_pc() {
-  static_assert(detail::is_host_space<Space>, "seidel::petsc::register_pc takes a host execution space.");
+  static_assert(detail::can_access<Space, Kokkos::HostSpace>,
+                "seidel::petsc::register_pc takes a host execution space.");
   return PCRegister("seidel", detail::PetscPc<Space>::create);
 }
 

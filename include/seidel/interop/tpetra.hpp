@@ -94,7 +94,7 @@ class Relaxation
     const Kokkos::Timer timer;
     const bool sweeps = alpha != scalar_type(0);
     std::optional<Vectors> own_b, own_y;
-    std::optional<detail::SweepCall<Scalar>> round;
+    std::optional<detail::SweepArguments<Scalar>> round;
     const auto prepare = [&] {
       if (!is_computed_) detail::fail(call, "call compute() first");
       if (mode != Teuchos::NO_TRANS) detail::fail(call, "a transposed apply is not supported");
@@ -107,7 +107,7 @@ class Relaxation
           Part::to_read(own_b ? *own_b : B), *part_);
       detail::require_rows(call, "Y", round->x, smoother_->num_rows(), "rows");
       detail::require_rows(call, "B", round->b, smoother_->num_rows(), "rows");
-      engine_of(*smoother_).prepare(Space(), *round);
+      smoother_->impl_engine().prepare(Space(), *round);
       part_->aim_at(y);
     };
     const int rounds = sweeps ? settings_.sweep.count : 0;

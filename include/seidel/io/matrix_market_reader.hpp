@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <cstdint>
-#include <seidel/io/files.hpp>
-#include <seidel/io/market_entries.hpp>
-#include <seidel/io/triplets.hpp>
+#include <seidel/io/detail/files.hpp>
+#include <seidel/io/detail/market_entries.hpp>
+#include <seidel/io/detail/triplets.hpp>
 #include <string>
 #include <utility>
 #include <vector>

@@ -2,10 +2,10 @@
 
 #include <array>
 #include <charconv>
-#include <seidel/io/files.hpp>
-#include <seidel/sparse/host_pattern.hpp>
-#include <seidel/sparse/validate.hpp>
-#include <seidel/support/pack_columns.hpp>
+#include <seidel/io/detail/files.hpp>
+#include <seidel/sparse/detail/host_pattern.hpp>
+#include <seidel/sparse/detail/validate.hpp>
+#include <seidel/support/detail/pack_columns.hpp>
 #include <string>
 #include <type_traits>
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
-#include <seidel/io/model_rows.hpp>
+#include <seidel/io/detail/model_rows.hpp>
 #include <string>
 #include <string_view>
 
@@ -105,8 +105,9 @@ CsrMatrix<Scalar, Ordinal, Offset, typename Space::memory_space> model_problem(c
   if (name == "poisson") return detail::assemble<Matrix>(call, space, n, detail::PoissonRows{m});
   if (name == "mesh") return detail::assemble<Matrix>(call, space, n, detail::MeshRows{m});
   if (name == "circuit") {
-    auto hubs = detail::naming_memory_errors(call.c_str(), [&] { return detail::circuit_hubs(space, n); });
-    return detail::assemble<Matrix>(call, space, n, detail::CircuitRows<decltype(hubs)>{m, hubs});
+    auto dense_rows =
+        detail::naming_memory_errors(call.c_str(), [&] { return detail::circuit_dense_rows(space, n); });
+    return detail::assemble<Matrix>(call, space, n, detail::CircuitRows<decltype(dense_rows)>{m, dense_rows});
   }
   return detail::assemble<Matrix>(call, space, n, detail::HpcgRows{m, block});
 }

@@ -4,11 +4,11 @@
 #include <algorithm>
 #include <limits>
 #include <optional>
-#include <seidel/launch/architecture_table.hpp>
+#include <seidel/launch/detail/architecture_table.hpp>
 #include <seidel/launch/request.hpp>
 #include <seidel/launch/settings.hpp>
+#include <seidel/support/detail/integers.hpp>
 #include <seidel/support/error.hpp>
-#include <seidel/support/integers.hpp>
 #include <string>
 
 namespace seidel::detail {

@@ -2,10 +2,10 @@
 #pragma once
 
 #include <seidel/launch/decide.hpp>
-#include <seidel/launch/kernels.hpp>
+#include <seidel/launch/detail/kernels.hpp>
+#include <seidel/launch/detail/query.hpp>
 #include <seidel/launch/plan_cache.hpp>
-#include <seidel/launch/query.hpp>
-#include <seidel/support/openmp_threads.hpp>
+#include <seidel/support/detail/openmp_threads.hpp>
 #include <string>
 #include <type_traits>
 
@@ -38,7 +38,7 @@ template <class Space, class Functor>
 struct LoneForLaunch : ForLaunch<Space, Functor> {
   template <class Policy, class Kernel>
   void run(const std::string& label, const Policy& policy, const Kernel& kernel) const {
-    if constexpr (is_synchronous<Space>) {
+    if constexpr (Backend<Space>::is_synchronous) {
       if (policy.league_size() == 1 && policy.team_size() == 1 && !Kokkos::Tools::profileLibraryLoaded()) {
         return this->functor.run_alone(0);
       }
@@ -74,7 +74,7 @@ struct ReduceLaunch {
 
 template <class Space, class Launch>
 launch::CachedPlan make_plan(const Space& space, const std::string& label, const launch::Request& request,
-                             const Launch& call, const launch::Settings& settings) {
+                             const Launch& launcher, const launch::Settings& settings) {
   using launch::Variant;
   const auto restricted = [&](const launch::Limits& real) {
     return settings.limits ? tighten(real, *settings.limits) : real;
@@ -88,11 +88,11 @@ launch::CachedPlan make_plan(const Space& space, const std::string& label, const
   launch::Limits limits = device;
   limits.with_level0 = limits.with_level1 = limits.without_scratch = {0, 0};
   if constexpr (Launch::has_plain) {
-    limits.without_scratch = query(Variant::no_scratch, call.template kernel<false>(0));
+    limits.without_scratch = query(Variant::no_scratch, launcher.template kernel<false>(0));
   }
   if constexpr (Launch::has_scratch) {
-    limits.with_level0 = query(Variant::level0_scratch, call.template kernel<true>(0));
-    limits.with_level1 = query(Variant::level1_scratch, call.template kernel<true>(1));
+    limits.with_level0 = query(Variant::level0_scratch, launcher.template kernel<true>(0));
+    limits.with_level1 = query(Variant::level1_scratch, launcher.template kernel<true>(1));
   }
   return {label, ceil_power_of_two(request.work > 0 ? request.work : request.league_size),
           decide(label, Launch::pattern, request, restricted(limits), settings)};
@@ -100,13 +100,13 @@ launch::CachedPlan make_plan(const Space& space, const std::string& label, const
 
 template <class Space, class Launch>
 void plan_and_run(const Space& space, const std::string& label, const launch::Request& request,
-                  const Launch& call) {
+                  const Launch& launcher) {
   static_assert(
       Launch::has_plain || Launch::has_scratch,
       "seidel::launch needs a const operator() that takes the team, then a seidel::launch::Scratch if "
       "it uses scratch, then the value if it reduces.");
   static_assert(
-      !is_valid<ShmemSizeCall, std::decay_t<decltype(call.functor)>>,
+      !is_valid<ShmemSizeCall, std::decay_t<decltype(launcher.functor)>>,
       "seidel::launch takes scratch sizes from the Request, not from the functor's team_shmem_size.");
   check_request(label, request);
   if (wants_scratch(request) && !Launch::has_scratch) {
@@ -119,13 +119,13 @@ void plan_and_run(const Space& space, const std::string& label, const launch::Re
 
   const PlanKey key(&type_token<Launch>, label, request, device_id(space), space.concurrency());
   const launch::Shape shape = PlanCache::instance().find_or_make(key, [&](const launch::Settings& settings) {
-    return make_plan(space, label, request, call, settings);
+    return make_plan(space, label, request, launcher, settings);
   });
-  const auto policy = make_policy<std::decay_t<decltype(call.functor)>>(space, request, shape);
+  const auto policy = make_policy<std::decay_t<decltype(launcher.functor)>>(space, request, shape);
   if (shape.variant == launch::Variant::no_scratch) {
-    if constexpr (Launch::has_plain) call.run(label, policy, call.template kernel<false>(0));
+    if constexpr (Launch::has_plain) launcher.run(label, policy, launcher.template kernel<false>(0));
   } else if constexpr (Launch::has_scratch) {
-    call.run(label, policy, call.template kernel<true>(scratch_level(shape.variant)));
+    launcher.run(label, policy, launcher.template kernel<true>(scratch_level(shape.variant)));
   }
 }
 

@@ -8,7 +8,7 @@
 #include <optional>
 #include <seidel/launch/request.hpp>
 #include <seidel/launch/settings.hpp>
-#include <seidel/support/integers.hpp>
+#include <seidel/support/detail/integers.hpp>
 #include <string>
 #include <tuple>
 #include <vector>

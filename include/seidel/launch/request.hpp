@@ -3,9 +3,14 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <seidel/support/detail/kokkos_bridge.hpp>
 #include <string>
 
 namespace seidel::launch {
+
+/// The first argument of a team functor.
+template <class Space>
+using Team = typename Kokkos::TeamPolicy<Space>::member_type;
 
 enum class Pattern { parallel_for, parallel_reduce };
 

@@ -3,7 +3,7 @@
 
 #include <cstddef>
 #include <functional>
-#include <seidel/ordering/given.hpp>
+#include <seidel/ordering/detail/given.hpp>
 
 namespace seidel {
 

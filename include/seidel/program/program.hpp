@@ -8,7 +8,7 @@
 namespace seidel::detail {
 
 template <class Smoother>
-using EngineCall = decltype(engine_of(std::declval<const Smoother&>()));
+using EngineCall = decltype(std::declval<const Smoother&>().impl_engine());
 
 }  // namespace seidel::detail
 

@@ -4,8 +4,8 @@
 #include <algorithm>
 #include <array>
 #include <cstdint>
-#include <seidel/reduce/delivery.hpp>
-#include <seidel/reduce/exact_kernel.hpp>
+#include <seidel/reduce/detail/delivery.hpp>
+#include <seidel/reduce/detail/exact_kernel.hpp>
 #include <vector>
 
 namespace seidel {

@@ -5,9 +5,9 @@
 namespace seidel {
 namespace detail {
 
-/// A step whose columns are the tiles of X^H Y. A tile's rows are read once for all its entries.
+/// An operation whose columns are the panels of X^H Y. A panel's rows are read once for all its entries.
 template <class X, class Y>
-struct InnerProductTiles {
+struct InnerProductPanels {
   using Scalar = typename X::scalar_type;
   static constexpr int height = 4;
   static constexpr int width = Y::rank == 1 ? 1 : (sizeof(Scalar) > 8 ? 2 : 4);
@@ -24,22 +24,22 @@ struct InnerProductTiles {
   X x;
   Y y;
   Columns<Scalar> output;
-  int tiles_down;
+  int panels_down;
 
-  KOKKOS_FUNCTION Index first_row(Index tile) const {
-    return Index{static_cast<int>(tile) % tiles_down} * height;
+  KOKKOS_FUNCTION Index first_row(Index panel) const {
+    return Index{static_cast<int>(panel) % panels_down} * height;
   }
-  KOKKOS_FUNCTION Index first_column(Index tile) const {
-    return Index{static_cast<int>(tile) / tiles_down} * width;
+  KOKKOS_FUNCTION Index first_column(Index panel) const {
+    return Index{static_cast<int>(panel) / panels_down} * width;
   }
 
-  /// A tile that overhangs the edge repeats the last column.
+  /// A panel that overhangs the edge repeats the last column.
   template <Pass>
-  KOKKOS_FUNCTION Term term(Index i, Index tile) const {
+  KOKKOS_FUNCTION Term term(Index i, Index panel) const {
     Term row;
     for (int a = 0; a < height; ++a)
-      row.x[a] = conjugate(x(i, smaller(first_row(tile) + a, output.rows - 1)));
-    for (int b = 0; b < width; ++b) row.y[b] = y(i, smaller(first_column(tile) + b, output.count - 1));
+      row.x[a] = conjugate(x(i, smaller(first_row(panel) + a, output.rows - 1)));
+    for (int b = 0; b < width; ++b) row.y[b] = y(i, smaller(first_column(panel) + b, output.count - 1));
     return row;
   }
 
@@ -58,11 +58,11 @@ struct InnerProductTiles {
     }
   }
 
-  KOKKOS_FUNCTION void store(Index tile, const value_type& value) const {
+  KOKKOS_FUNCTION void store(Index panel, const value_type& value) const {
     for (int a = 0; a < height; ++a) {
       for (int b = 0; b < width; ++b) {
-        const Index row = first_row(tile) + a;
-        const Index column = first_column(tile) + b;
+        const Index row = first_row(panel) + a;
+        const Index column = first_column(panel) + b;
         if (row < output.rows && column < output.count) output(row, column) = value.sum[a][b];
       }
     }
@@ -77,7 +77,7 @@ template <class Space, class Result, class X, class Y>
 void inner_products(const Space& space, const Result& result, const X& x, const Y& y) {
   const char* const call = "seidel::inner_products";
   using Scalar = detail::scalar_of<X>;
-  using Tiles = detail::InnerProductTiles<detail::Operand<X>, detail::Operand<Y>>;
+  using Panels = detail::InnerProductPanels<detail::Operand<X>, detail::Operand<Y>>;
   static_assert(detail::rank_of<X> == 2, "seidel::inner_products takes a View of rank 2 as X.");
   const auto left = detail::columns_of<const Scalar, Space>(x);
   const auto right = detail::columns_of<const Scalar, Space>(y);
@@ -88,11 +88,11 @@ void inner_products(const Space& space, const Result& result, const X& x, const 
     detail::fail(call, "the result overlaps X or Y");
   const detail::ToView<Space, Scalar, typename Result::memory_space> delivery(call, space, output);
 
-  const detail::Index down = detail::divide_up(left.count, Tiles::height);
-  const detail::Index tiles = down * detail::divide_up(right.count, Tiles::width);
+  const detail::Index down = detail::divide_up(left.count, Panels::height);
+  const detail::Index panels = down * detail::divide_up(right.count, Panels::width);
   detail::run_fixed_tree(
-      space, call, {left.rows, tiles},
-      Tiles{detail::Operand<X>(x), detail::Operand<Y>(y), delivery.output(), static_cast<int>(down)});
+      space, call, {left.rows, panels},
+      Panels{detail::Operand<X>(x), detail::Operand<Y>(y), delivery.output(), static_cast<int>(down)});
   detail::collect(space, call, delivery);
 }
 

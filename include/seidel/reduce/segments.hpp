@@ -1,8 +1,8 @@
 #pragma once
 
-#include <seidel/reduce/delivery.hpp>
+#include <seidel/reduce/detail/delivery.hpp>
+#include <seidel/reduce/detail/partitions.hpp>
 #include <seidel/reduce/ops.hpp>
-#include <seidel/reduce/shares.hpp>
 
 namespace seidel {
 namespace detail {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <seidel/smoother/detail/read_options.hpp>
+#include <seidel/smoother/detail/method_list.hpp>
 
 namespace seidel {
 
@@ -8,7 +8,7 @@ namespace seidel {
 ///
 /// It also holds the sweep that a call takes when it is given none, as a solver's calls are.
 template <class Scalar = double, class Ordinal = int, class Offset = int, class Device = DefaultDevice>
-class AnySmoother : public detail::SmootherBase<Scalar, Ordinal, Offset, Device> {
+class AnySmoother : public SmootherBase<Scalar, Ordinal, Offset, Device> {
  public:
   /// The options of any one method.
   using Options = detail::AnyOptions<Scalar, Ordinal, detail::plain_device<Device>>;
@@ -32,16 +32,11 @@ class AnySmoother : public detail::SmootherBase<Scalar, Ordinal, Offset, Device>
  private:
   template <class Space, class Matrix>
   void build(const Space& space, const Matrix& matrix, const Options& options, const Sweep& sweep) {
-    if (const auto* given = std::get_if<0>(&options))
-      this->template set_up<detail::GaussSeidelMethod>(space, matrix, *given);
-    if (const auto* given = std::get_if<1>(&options))
-      this->template set_up<detail::BlockGaussSeidelMethod>(space, matrix, *given);
-    if (const auto* given = std::get_if<2>(&options))
-      this->template set_up<detail::TwoStageMethod>(space, matrix, *given);
-    if (const auto* given = std::get_if<3>(&options))
-      this->template set_up<detail::JacobiMethod>(space, matrix, *given);
-    if (const auto* given = std::get_if<4>(&options))
-      this->template set_up<detail::ChebyshevMethod>(space, matrix, *given);
+    detail::AllMethods::for_each([&](auto tag) {
+      using Method = typename decltype(tag)::template For<typename AnySmoother::Stored>;
+      if (const auto* given = std::get_if<typename Method::Options>(&options))
+        this->set_up(tag, space, matrix, *given);
+    });
     this->set_default_sweep(sweep);
   }
 };

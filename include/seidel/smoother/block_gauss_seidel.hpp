@@ -1,9 +1,9 @@
 #pragma once
 
-#include <seidel/smoother/detail/block_relax.hpp>
+#include <seidel/smoother/detail/block_relaxation.hpp>
 #include <seidel/smoother/detail/choose_order.hpp>
-#include <seidel/smoother/detail/residual.hpp>
-#include <seidel/smoother/detail/smoother_base.hpp>
+#include <seidel/smoother/detail/sweep_plan.hpp>
+#include <seidel/smoother/smoother_base.hpp>
 
 namespace seidel {
 
@@ -18,16 +18,28 @@ struct BlockGaussSeidelOptions {
 
 namespace detail {
 
-template <class Split>
-class BlockGaussSeidelMethod : public Method<Split> {
+template <class Stored>
+class BlockGaussSeidelMethod : public Method<Stored> {
  public:
-  using Scalar = typename Split::scalar_type;
-  using Space = typename Split::execution_space;
-  using Memory = typename Split::memory_space;
-  using Ordinal = typename Split::ordinal_type;
+  using Scalar = typename Stored::scalar_type;
+  using Space = typename Stored::execution_space;
+  using Memory = typename Stored::memory_space;
+  using Ordinal = typename Stored::ordinal_type;
   using Options = BlockGaussSeidelOptions<Ordinal, Kokkos::Device<Space, Memory>>;
-  using typename Method<Split>::Inverses;
+  using typename Method<Stored>::Inverses;
   static constexpr const char* name = "seidel::BlockGaussSeidel";
+  static constexpr const char* keys[] = {"block"};
+
+  static Options read_options(ParameterReader& reader, const std::string& /*key*/) {
+    Options options;
+    reader.read("block_size", options.block_size);
+    reader.read("ordering", options.ordering,
+                {{"auto", Ordering::automatic},
+                 {"multicolor", Ordering::multicolor},
+                 {"natural", Ordering::natural}});
+    read_storage(reader, options);
+    return options;
+  }
 
   static Options options_for(const char* call, Options options, Index matrix_block_size) {
     options.block_size = agreed_block_size(call, options.block_size, matrix_block_size);
@@ -35,16 +47,20 @@ class BlockGaussSeidelMethod : public Method<Split> {
     return options;
   }
 
-  static Inverses given_inverses(const Options& /*options*/) { return std::nullopt; }
-
-  BlockGaussSeidelMethod(const char* call, const Space& space, const typename Split::Csr& A,
-                         const Options& options) {
-    const bool is_natural = options.ordering == Ordering::natural;
+  BlockGaussSeidelMethod(const char* call, const Space& /*space*/, const typename Stored::Csr& A,
+                         const Options& options)
+      : blocks_{options.block_size} {
     if (options.ordering == Ordering::cluster)
       fail(call, "blocks are ordered by color or naturally, not in clusters");
-    if (is_natural && options.coloring) fail(call, "coloring cannot apply to the natural order");
+    if (options.ordering == Ordering::natural && options.coloring)
+      fail(call, "coloring cannot apply to the natural order");
     check_block_size(call, options.block_size, A.num_rows);
-    SplitFormat format = format_for(call, A, options);
+  }
+
+  static Stored store(const char* call, const Space& space, const typename Stored::Csr& A,
+                      const Options& options) {
+    const bool is_natural = options.ordering == Ordering::natural;
+    StorageFormat format = format_for(call, A, options);
     format.block_size = options.block_size;
 
     const Groups<Ordinal> blocks = equal_groups(first_integers<Ordinal>(A.num_rows), options.block_size);
@@ -52,47 +68,57 @@ class BlockGaussSeidelMethod : public Method<Split> {
     const Groups<Ordinal> rows =
         rows_by_color(blocks, is_natural ? find_levels(graph, first_integers<Ordinal>(blocks.count()))
                                          : color<Memory>(call, space, graph, options.coloring));
-    this->split = allocate_split_matrix<Split>(
-        call, space, A, to_device<Memory>(space, "seidel::SplitMatrix::order", rows.members), format,
-        this->long_rows);
-    this->order = is_natural ? to_device<Memory>(space, "seidel::BlockGaussSeidel::order", blocks.members)
-                             : this->split.order;
-    this->color_offsets = is_natural ? single_group(A.num_rows) : rows.offsets;
-    this->depth = rows.count();
-    stages_ = schedule_levels(rows, false, [](Index /*color*/) { return true; }).stages;
+    auto layout = lay_out<Stored>(call, space, A,
+                                  to_device<Memory>(space, "seidel::Layout::order", rows.members), format);
+    add_schedule(space, layout, schedule_levels(rows, false, [](Index /*color*/) { return true; }));
+    if (is_natural) {
+      layout.sweep_order = to_device<Memory>(space, "seidel::BlockGaussSeidel::order", blocks.members);
+    } else {
+      layout.color_offsets = rows.offsets;
+    }
+    return Stored(space, std::move(layout), options.precision == Precision::single);
   }
 
-  int num_vectors() const { return 3; }
-  std::size_t bytes() const { return Method<Split>::bytes() + bytes_of(blocks_.values, blocks_.inverses); }
-  std::size_t scratch_values() const { return larger<Index>(rows_per_team, this->split.format.block_size); }
+  std::size_t bytes() const { return bytes_of(blocks_.values, blocks_.inverses); }
+  std::size_t scratch_values() const { return larger<Index>(rows_per_team, blocks_.size); }
 
-  void set_values(const char* call, const Space& space, const typename Split::Csr& A,
-                  const Inverses& /*none*/, const typename Method<Split>::NarrowWork& /*work*/) {
-    const auto fresh = invert_diagonal_blocks(call, space, this->split, A);
-    fill_split_matrix(space, this->split, A);
+  template <class Pool>
+  void set_values(const char* call, const Space& space, const Stored& matrix, const typename Stored::Csr& A,
+                  const Inverses& /*none*/, const Pool& /*pool*/) {
+    const auto fresh = invert_diagonal_blocks<Stored>(call, space, *matrix.layout, A);
+    fill_values(space, matrix, A);
     fence(space, call);
     blocks_ = fresh;
   }
 
   template <class Value>
-  void sweep(const Space& space, const SweepCall<Scalar>& call,
-             const WorkVectors<Value, Memory>& work) const {
-    using Vector = Array<Value, Memory>;
-    const Vector& x = work[0];
-    const Vector& kept = work[1];
-    const Split& A = this->split;
-    load_x(space, A, x, call);
-    run_halves(space, *this, stages_, x, call, Turns::apart, [&](const HalfSweep& plan, const Stage& stage) {
-      relax_blocks(space, RelaxBlocks<Space, Split, Value>{
-                              A.triangle[plan.behind], A.triangle[opposite(plan.behind)], A.order, blocks_, x,
-                              kept, work[2], call.b, call.x, call.omega, plan, stage.begin, stage.end});
+  struct Work {
+    PermutedVector<Value> x, kept, residuals;
+  };
+
+  template <class Value, class Pool>
+  static Work<Value> make_work(const Space& space, const typename Stored::Layout& layout, Pool& pool) {
+    return {pool.add_vector(space, layout), pool.add_vector(space, layout), pool.add_vector(space, layout)};
+  }
+
+  template <class Value>
+  void sweep(const StageRunner<Stored>& runner, const SweepArguments<Scalar>& given,
+             const Work<Value>& work) const {
+    const auto& layout = runner.layout;
+    const SweepPlan plan(layout, given, Turns::apart);
+    load_x(runner.space, layout, work.x, given);
+    plan.for_each_stage(layout.stages, [&](const Stage& stage, const HalfSweep& half) {
+      runner.run_blocks(stage,
+                        BlockRelaxation<Stored, Value>{layout.order.data(), blocks_, work.x, work.kept,
+                                                       given.b, given.x, given.omega, half},
+                        work.residuals);
     });
-    store_residual(space, *this, blocks_, call, 0, A.num_rows, x, call.count > 0 ? kept : Vector(),
-                   last_ahead(call));
+    if (!given.residual) return;
+    store_residual(runner, blocks_, 0, layout.num_rows, *given.residual, given.b, work.x,
+                   given.count > 0 ? work.kept : PermutedVector<Value>{}, plan.last_ahead());
   }
 
  private:
-  std::vector<Stage> stages_;
   DiagonalBlocks<Scalar, Memory> blocks_;
 };
 
@@ -100,7 +126,7 @@ class BlockGaussSeidelMethod : public Method<Split> {
 
 /// For each block I in order(): x_I += omega * inverse(A_II) * (b_I - sum_J A_IJ x_J).
 template <class Scalar = double, class Ordinal = int, class Offset = int, class Device = DefaultDevice>
-class BlockGaussSeidel : public detail::SmootherBase<Scalar, Ordinal, Offset, Device> {
+class BlockGaussSeidel : public SmootherBase<Scalar, Ordinal, Offset, Device> {
  public:
   using Options = BlockGaussSeidelOptions<Ordinal, detail::plain_device<Device>>;
 
@@ -109,7 +135,7 @@ class BlockGaussSeidel : public detail::SmootherBase<Scalar, Ordinal, Offset, De
   template <class Space, class Matrix>
   BlockGaussSeidel(const Space& space, const Matrix& matrix,
                    const std::common_type_t<Options>& options = {}) {
-    this->template set_up<detail::BlockGaussSeidelMethod>(space, matrix, options);
+    this->set_up(detail::MethodTag<detail::BlockGaussSeidelMethod>{}, space, matrix, options);
   }
 };
 

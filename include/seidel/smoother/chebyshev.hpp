@@ -1,14 +1,14 @@
 #pragma once
 
 #include <seidel/smoother/detail/lanczos.hpp>
-#include <seidel/smoother/detail/richardson.hpp>
-#include <seidel/smoother/detail/smoother_base.hpp>
+#include <seidel/smoother/detail/polynomial.hpp>
+#include <seidel/smoother/smoother_base.hpp>
 
 namespace seidel {
 
 /// The polynomial damps the eigenvalues of dinv A from largest / eigenvalue_ratio to largest * boost.
 template <class Scalar = double, class Device = DefaultDevice>
-struct ChebyshevOptions : detail::PointOptions<Scalar, Device> {
+struct ChebyshevOptions : PointOptions<Scalar, Device> {
   int degree = 2;             ///< steps in one sweep
   double max_eigenvalue = 0;  ///< 0 has it estimated, in update_values too
   int estimate_steps = 0;     ///< Lanczos steps; 0 means 20
@@ -18,17 +18,28 @@ struct ChebyshevOptions : detail::PointOptions<Scalar, Device> {
 
 namespace detail {
 
-template <class Split>
-class ChebyshevMethod : public UnorderedMethod<Split> {
+template <class Stored>
+class ChebyshevMethod : public PointMethod<Stored> {
  public:
-  using Scalar = typename Split::scalar_type;
-  using Space = typename Split::execution_space;
-  using Memory = typename Split::memory_space;
+  using Scalar = typename Stored::scalar_type;
+  using Space = typename Stored::execution_space;
+  using Memory = typename Stored::memory_space;
   using Options = ChebyshevOptions<Scalar, Kokkos::Device<Space, Memory>>;
   static constexpr const char* name = "seidel::Chebyshev";
+  static constexpr const char* keys[] = {"chebyshev"};
 
-  ChebyshevMethod(const char* call, const Space& space, const typename Split::Csr& A, const Options& options)
-      : UnorderedMethod<Split>(call, space, A, checked(call, options)),
+  static Options read_options(ParameterReader& reader, const std::string& /*key*/) {
+    auto options = read_point_options<Options>(reader);
+    reader.read("degree", options.degree);
+    reader.read("max_eigenvalue", options.max_eigenvalue);
+    reader.read("estimate_steps", options.estimate_steps);
+    reader.read("eigenvalue_ratio", options.eigenvalue_ratio);
+    reader.read("boost", options.boost);
+    return options;
+  }
+
+  ChebyshevMethod(const char* call, const Space& space, const typename Stored::Csr& A, const Options& options)
+      : PointMethod<Stored>(call, space, A, checked(call, options)),
         degree_(options.degree),
         estimate_steps_(options.max_eigenvalue > 0   ? 0
                         : options.estimate_steps > 0 ? options.estimate_steps
@@ -38,19 +49,19 @@ class ChebyshevMethod : public UnorderedMethod<Split> {
         largest_(options.max_eigenvalue) {}
 
   double largest_eigenvalue() const { return largest_; }
-  int num_vectors() const { return 3; }
 
   void check_sweep(const char* call, Direction direction, const Scalar& omega) const {
     refuse_direction(call, direction);
     if (omega != Scalar(1)) fail(call, "omega must be 1, since the polynomial sets its own weights");
   }
 
-  void set_values(const char* call, const Space& space, const typename Split::Csr& A,
-                  const typename Method<Split>::Inverses& given,
-                  const typename Method<Split>::NarrowWork& work) {
-    const auto fresh = this->new_diagonal(call, space, A, given, work);
+  void set_values(const char* call, const Space& space, Stored& matrix, const typename Stored::Csr& A,
+                  const typename Method<Stored>::Inverses& given,
+                  const typename PointMethod<Stored>::Pool& pool) {
+    const auto fresh = this->new_diagonal(call, space, matrix, A, given, pool);
     const double largest = estimate_steps_ > 0
-                               ? estimate_largest_eigenvalue(space, A, fresh.inverses, estimate_steps_)
+                               ? estimate_largest_eigenvalue(
+                                     space, A, view_of<Memory>(fresh.inverses, A.num_rows), estimate_steps_)
                                : largest_;
     if (!is_finite(largest) || largest <= 0) {
       fail(call, "the largest eigenvalue of dinv A was estimated as ", largest,
@@ -61,13 +72,21 @@ class ChebyshevMethod : public UnorderedMethod<Split> {
       fail(call, "the largest eigenvalue, ", largest, ", times the boost, ", boost_,
            ", is too near the ends of the scalar's range");
     }
-    this->commit(call, space, A, fresh);
+    this->commit(call, space, matrix, A, fresh);
     largest_ = largest;
   }
 
   template <class Value>
-  void sweep(const Space& space, const SweepCall<Scalar>& call,
-             const WorkVectors<Value, Memory>& work) const {
+  using Work = PolynomialWork<Value>;
+
+  template <class Value, class Pool>
+  static Work<Value> make_work(const Space& space, const typename Stored::Layout& layout, Pool& pool) {
+    return {{pool.add_vector(space, layout), pool.add_vector(space, layout)}, pool.add_vector(space, layout)};
+  }
+
+  template <class Value>
+  void sweep(const StageRunner<Stored>& runner, const SweepArguments<Scalar>& given,
+             const Work<Value>& work) const {
     static const std::string label = "seidel::Chebyshev::step";
     const double center = largest_ * (boost_ + 1 / ratio_) / 2;
     const double radius = largest_ * (boost_ - 1 / ratio_) / 2;
@@ -75,7 +94,7 @@ class ChebyshevMethod : public UnorderedMethod<Split> {
       return StepWeights<Scalar>{static_cast<real_t<Scalar>>(gain), static_cast<real_t<Scalar>>(momentum)};
     };
     double rho = 0;  // T_k / T_(k+1) at center / radius
-    run_richardson(space, label, *this, call, work, Index{call.count} * degree_, [&](Index step) {
+    apply_polynomial(runner, label, given, work, Index{given.count} * degree_, [&](Index step) {
       const double previous = rho;
       const bool restarts = step % degree_ == 0;
       rho = restarts ? radius / center : 1 / (2 * center / radius - previous);
@@ -108,7 +127,7 @@ class ChebyshevMethod : public UnorderedMethod<Split> {
 /// Each sweep multiplies the error by a Chebyshev polynomial in dinv A, whose eigenvalues must be real and
 /// positive. It has no direction and no omega.
 template <class Scalar = double, class Ordinal = int, class Offset = int, class Device = DefaultDevice>
-class Chebyshev : public detail::SmootherBase<Scalar, Ordinal, Offset, Device> {
+class Chebyshev : public SmootherBase<Scalar, Ordinal, Offset, Device> {
  public:
   using Options = ChebyshevOptions<Scalar, detail::plain_device<Device>>;
 
@@ -116,12 +135,14 @@ class Chebyshev : public detail::SmootherBase<Scalar, Ordinal, Offset, Device> {
 
   template <class Space, class Matrix>
   Chebyshev(const Space& space, const Matrix& matrix, const std::common_type_t<Options>& options = {}) {
-    this->template set_up<detail::ChebyshevMethod>(space, matrix, options);
+    this->set_up(detail::MethodTag<detail::ChebyshevMethod>{}, space, matrix, options);
   }
 
   /// Given or estimated, without the boost.
   double max_eigenvalue() const {
-    return this->template method_as<detail::ChebyshevMethod>().largest_eigenvalue();
+    using Engine =
+        detail::EngineFor<typename Chebyshev::Stored, detail::ChebyshevMethod<typename Chebyshev::Stored>>;
+    return static_cast<const Engine&>(this->impl_engine()).method().largest_eigenvalue();
   }
 };
 

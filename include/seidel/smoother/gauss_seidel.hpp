@@ -1,25 +1,43 @@
 #pragma once
 
-#include <seidel/smoother/detail/head_start.hpp>
+#include <seidel/prepared/detail/boundary.hpp>
+#include <seidel/prepared/detail/relaxation.hpp>
+#include <seidel/smoother/detail/overlap.hpp>
 #include <seidel/smoother/detail/point_method.hpp>
-#include <seidel/smoother/detail/relax_tiles.hpp>
 #include <seidel/smoother/detail/row_order.hpp>
-#include <seidel/smoother/detail/smoother_base.hpp>
-#include <seidel/smoother/detail/strands.hpp>
-#include <seidel/smoother/detail/wavefront.hpp>
+#include <seidel/smoother/detail/sweep_plan.hpp>
+#include <seidel/smoother/smoother_base.hpp>
 
 namespace seidel {
 namespace detail {
 
-template <class Split>
-class GaussSeidelMethod : public PointMethod<Split> {
- public:
-  using Scalar = typename Split::scalar_type;
-  using Space = typename Split::execution_space;
-  using Memory = typename Split::memory_space;
-  using Narrow = Pack<Scalar, 1>;
-  using Options = GaussSeidelOptions<Scalar, typename Split::ordinal_type, Kokkos::Device<Space, Memory>>;
+template <class Stored>
+struct GaussSeidelMethod : PointMethod<Stored> {
+  using Scalar = typename Stored::scalar_type;
+  using Space = typename Stored::execution_space;
+  using Memory = typename Stored::memory_space;
+  using Options = GaussSeidelOptions<Scalar, typename Stored::ordinal_type, Kokkos::Device<Space, Memory>>;
   static constexpr const char* name = "seidel::GaussSeidel";
+  static constexpr const char* keys[] = {"auto", "multicolor", "natural", "cluster"};  // by Ordering
+  static constexpr bool is_sor = true;
+
+  using PointMethod<Stored>::PointMethod;
+
+  static Options read_options(ParameterReader& reader, const std::string& key) {
+    auto options = read_point_options<Options>(reader);
+    options.ordering =
+        static_cast<Ordering>(std::find(std::begin(keys), std::end(keys), key) - std::begin(keys));
+    if (options.ordering != Ordering::natural) {
+      reader.read("color_order", options.color_order,
+                  {{"ascending", ColorOrder::ascending}, {"descending", ColorOrder::descending}});
+    }
+    if (options.ordering == Ordering::cluster) {
+      reader.read("cluster_size", options.cluster_size);
+    } else {
+      reader.read("block_size", options.block_size);
+    }
+    return options;
+  }
 
   /// A block matrix's own block size is the default wherever one can apply.
   static Options options_for(const char* call, Options options, Index matrix_block_size) {
@@ -29,127 +47,86 @@ class GaussSeidelMethod : public PointMethod<Split> {
     return options;
   }
 
-  GaussSeidelMethod(const char* call, const Space& space, const typename Split::Csr& A,
-                    const Options& options)
-      : PointMethod<Split>(call, space, A, options) {
+  static Stored store(const char* call, const Space& space, const typename Stored::Csr& A,
+                      const Options& options) {
     check_order_options(call, options, A.num_rows);
-    SplitFormat format = format_for(call, A, options);
-    const RowOrder<Split> rows = order_rows<Split>(call, space, A, options, format.long_row_threshold);
-    const auto& schedule = rows.schedule;
+    StorageFormat format = format_for(call, A, options);
+    const RowOrder<Stored> rows = order_rows<Stored>(call, space, A, options, format.long_row_threshold);
     // Sorting long rows slows setup, which only many thin levels repay.
-    format.nearest_last =
-        schedule.has(Pace::wavefront) && (schedule.depth > 64 || length(A.entries) <= 32 * A.num_rows);
-    this->split = allocate_split_matrix<Split>(call, space, A, rows.by_position, format, this->long_rows);
-    boundary_ = find_boundary(space, this->split);
-    this->order = rows.reported;
-    this->color_offsets = rows.color_offsets;
-    scatters_apart_ = !is_host_space<Space> && A.num_rows >= Index{1} << 18;
-    gathers_apart_ = scatters_apart_ && is_scattered(space, rows.by_position);
-    this->depth = schedule.depth;
-    stages_ = schedule.stages;
-    stages_for_wide_values_ = schedule.stages_without_wide_wavefronts();
-    if (schedule.has(Pace::strands) || schedule.has(Pace::tiles)) {
-      strands_ = {to_device<Memory>(space, "seidel::GaussSeidel::step_begin", schedule.step_begin),
-                  to_device<Memory>(space, "seidel::GaussSeidel::strand_begin", schedule.strand_begin),
-                  to_device<Memory>(space, "seidel::GaussSeidel::is_step", schedule.is_step)};
-    }
-    for (const Stage& stage : stages_) {
-      if (stage.pace == Pace::wavefront) this->mailboxes = larger(this->mailboxes, stage.end - stage.begin);
-    }
-    if (schedule.has(Pace::wavefront))
-      drawn_ = allocate<Index, Memory>(space, "seidel::GaussSeidel::drawn", 1);
-  }
-
-  int num_vectors() const { return 2; }
-  std::size_t bytes() const {
-    return PointMethod<Split>::bytes() +
-           bytes_of(strands_.step_begin, strands_.strand_begin, strands_.is_step, drawn_, boundary_);
+    format.nearest_last = rows.schedule.has(StageKind::sync_free) &&
+                          (rows.schedule.num_levels > 64 || length(A.entries) <= 32 * A.num_rows);
+    auto layout = lay_out<Stored>(call, space, A, rows.by_position, format);
+    add_schedule(space, layout, rows.schedule);
+    layout.sweep_order = rows.reported;
+    layout.color_offsets = rows.color_offsets;
+    layout.boundary = find_boundary(space, layout);
+    layout.scatters_apart = A.num_rows >= Backend<Space>::rows_to_permute_apart;
+    layout.gathers_apart = layout.scatters_apart && is_scattered(space, rows.by_position);
+    return PointMethod<Stored>::with_room_for_values(space, std::move(layout), options.precision);
   }
 
   template <class Value>
-  void sweep(const Space& space, const SweepCall<Scalar>& call,
-             const WorkVectors<Value, Memory>& work) const {
-    const auto& x = work[0];
-    const auto& kept = work[1];
-    const bool has_head_start = call.halo && !call.from_zero() && call.count > 0 && length(boundary_) > 0;
-    const bool gathers_apart = gathers_apart_ && call.count > 0 && !has_head_start;
-    const bool scatters_apart = scatters_apart_ && call.count > 0;
-    if (gathers_apart) gather(space, this->split.position, kept, call.b);
-    load_rows(space, this->split, length(this->order), x, call);
-    if (has_head_start) {
-      take_head_start(space, *this, boundary_, x, kept, call);
+  struct Work {
+    PermutedVector<Value> x, kept;
+    SyncFreeBuffers<Value> buffers;
+  };
+
+  template <class Value, class Pool>
+  static Work<Value> make_work(const Space& space, const typename Stored::Layout& layout, Pool& pool) {
+    return {pool.add_vector(space, layout), pool.add_vector(space, layout),
+            pool.add_sync_free_buffers(space, layout)};
+  }
+
+  template <class Value>
+  static Relaxation<Stored, Value> relaxation(const Stored& matrix, const SweepArguments<Scalar>& given,
+                                              const Work<Value>& work, const HalfSweep& half) {
+    return {matrix.layout->order.data(),
+            matrix.values.diagonal,
+            work.x,
+            work.kept.as_input(),
+            work.kept,
+            given.b,
+            given.x,
+            given.omega,
+            half};
+  }
+
+  template <class Value>
+  static void sweep(const StageRunner<Stored>& runner, const SweepArguments<Scalar>& given,
+                    const Work<Value>& work) {
+    const auto& layout = runner.layout;
+    const SweepPlan plan(layout, given, Turns::fused);
+    if (plan.gathers_apart) gather(runner.space, layout, work.kept, given.b);
+    if (plan.overlaps) {
+      load_x_with_overlap(runner, work.x, work.kept, given);
     } else {
-      load_ghosts(space, this->split, x, call);
+      load_x(runner.space, layout, work.x, given);
     }
-    run_halves(space, *this, sizeof(Value) > 8 ? stages_for_wide_values_ : stages_, x, call, Turns::fused,
-               [&](const HalfSweep& plan, const Stage& stage) {
-                 Relaxation<Split, Value> on = relaxation(*this, work, call, plan);
-                 on.b_is_kept = gathers_apart && plan.is_first;
-                 if (has_head_start && plan.is_first) on.half.ahead = Ahead::kept;
-                 if (scatters_apart) on.scatters = false;
-                 relax(space, on, stage, work);
-               });
-    if (scatters_apart) scatter(space, this->split.position, x, call.x);
-    const Index swept = call.count > 0 ? length(this->order) : 0;
-    SweepCall<Scalar> in_place = call;
-    if (scatters_apart && call.residual) in_place.residual = Columns<Scalar>{};
-    store_residual(space, *this, this->diagonal, in_place, 0, swept, x, kept, last_ahead(call));
-    if (scatters_apart && call.residual) scatter(space, this->split.position, kept, *call.residual);
-    store_residual(space, *this, this->diagonal, call, swept, this->split.num_rows, x);
+    plan.for_each_stage(layout.template stages_for<Value>(), [&](const Stage& stage, const HalfSweep& half) {
+      runner.run_stage(stage, relaxation(runner.matrix, given, work, half), work.buffers);
+    });
+    if (plan.scatters_apart) scatter(runner.space, layout, given.x, work.x);
+    if (given.residual) find_residual(runner, given, plan, work);
   }
 
-  std::optional<Triangles<Split>> triangles(const Scalar& omega,
-                                            const WorkVectors<Narrow, Memory>& work) const {
-    using Vector = Array<Narrow, Memory>;
-    if (this->split.format.rounds || length(this->order) != this->split.num_rows) return std::nullopt;
-    const auto solve = [this, omega, &work](const Space& space, Side side, const Vector& y, const Vector& b) {
-      const auto& A = this->split;
-      Relaxation<Split, Narrow> on{A.triangle[side],   {}, A.order, this->diagonal, y, b, {}, {}, omega,
-                                   {side, Ahead::zero}};
-      on.b_is_kept = true;
-      for (std::size_t k = 0; k < stages_.size(); ++k) {
-        const Stage& stage = stages_[side == lower ? k : stages_.size() - 1 - k];
-        this->multiply_long_rows(space, side, stage.begin, stage.end, y);
-        relax(space, on, stage, work);
-      }
-    };
-    const auto multiply = [this, omega](const Space& space, Side side, const Vector& y, const Vector& x) {
-      static const std::string label = "seidel::GaussSeidel::triangle";
-      multiply_rows(space, label, *this, 0, this->split.num_rows, Multiplicands<Vector>::only(side, x),
-                    StoreTriangleProduct<Scalar, Memory>{y, x, this->diagonal.inverses, omega});
-    };
-    return Triangles<Split>{this->split, this->diagonal, omega, solve, multiply};
-  }
-
- private:
+  /// The rows that were swept have kept one of their two products.
   template <class Value>
-  void relax(const Space& space, const Relaxation<Split, Value>& on, const Stage& stage,
-             [[maybe_unused]] const WorkVectors<Value, Memory>& work) const {
-    if (stage.pace == Pace::at_once) relax_at_once(space, on, stage);
-    if (stage.pace == Pace::strands) relax_strands(space, on, stage, strands_);
-    if constexpr (is_host_space<Space>) {
-      if (stage.pace == Pace::tiles) relax_tiles(space, on, stage, strands_);
-    }
-    if constexpr (can_wait<Space>) {
-      if (stage.pace == Pace::wavefront) relax_wavefront(space, *this, on, stage, work[2], drawn_);
-    }
+  static void find_residual(const StageRunner<Stored>& runner, const SweepArguments<Scalar>& given,
+                            const SweepPlan<Scalar>& plan, const Work<Value>& work) {
+    const Diagonal<Scalar>& diagonal = runner.matrix.values.diagonal;
+    const Index swept = given.count > 0 ? runner.layout.num_swept() : 0;
+    store_residual(runner, diagonal, 0, swept, plan.scatters_apart ? Columns<Scalar>{} : *given.residual,
+                   given.b, work.x, work.kept, plan.last_ahead());
+    if (plan.scatters_apart) scatter(runner.space, runner.layout, *given.residual, work.kept);
+    store_residual(runner, diagonal, swept, runner.layout.num_rows, *given.residual, given.b, work.x);
   }
-
-  // Each color would touch most of a large vector of the caller's for a few of its entries. These move x out,
-  // and b in, in one pass each, not along with the rows.
-  bool scatters_apart_ = false, gathers_apart_ = false;
-  std::vector<Stage> stages_;
-  std::vector<Stage> stages_for_wide_values_;  // of which a wavefront can keep too few in flight
-  Strands<Memory> strands_;
-  Array<typename Split::ordinal_type, Memory> boundary_;
-  Array<Index, Memory> drawn_;  // the rows that a wavefront has dealt out
 };
 
 }  // namespace detail
 
 /// Gauss-Seidel and SOR. For each row i in order(): x_i += omega * dinv_i * (b_i - sum_j a_ij x_j).
 template <class Scalar = double, class Ordinal = int, class Offset = int, class Device = DefaultDevice>
-class GaussSeidel : public detail::SmootherBase<Scalar, Ordinal, Offset, Device> {
+class GaussSeidel : public SmootherBase<Scalar, Ordinal, Offset, Device> {
  public:
   using Options = GaussSeidelOptions<Scalar, Ordinal, detail::plain_device<Device>>;
 
@@ -160,7 +137,7 @@ class GaussSeidel : public detail::SmootherBase<Scalar, Ordinal, Offset, Device>
   // Were Space fixed or Options deducible, this would outrank the deduction guide, defaults and all.
   template <class Space, class Matrix>
   GaussSeidel(const Space& space, const Matrix& matrix, const std::common_type_t<Options>& options = {}) {
-    this->template set_up<detail::GaussSeidelMethod>(space, matrix, options);
+    this->set_up(detail::MethodTag<detail::GaussSeidelMethod>{}, space, matrix, options);
   }
 };
 

@@ -1,36 +1,48 @@
 #pragma once
 
-#include <seidel/smoother/detail/richardson.hpp>
-#include <seidel/smoother/detail/smoother_base.hpp>
+#include <seidel/smoother/detail/polynomial.hpp>
+#include <seidel/smoother/smoother_base.hpp>
 
 namespace seidel {
 
 template <class Scalar = double, class Device = DefaultDevice>
-struct JacobiOptions : detail::PointOptions<Scalar, Device> {};
+struct JacobiOptions : PointOptions<Scalar, Device> {};
 
 namespace detail {
 
-template <class Split>
-struct JacobiMethod : UnorderedMethod<Split> {
-  using Scalar = typename Split::scalar_type;
-  using Space = typename Split::execution_space;
-  using Memory = typename Split::memory_space;
+template <class Stored>
+struct JacobiMethod : PointMethod<Stored> {
+  using Scalar = typename Stored::scalar_type;
+  using Space = typename Stored::execution_space;
+  using Memory = typename Stored::memory_space;
   using Options = JacobiOptions<Scalar, Kokkos::Device<Space, Memory>>;
   static constexpr const char* name = "seidel::Jacobi";
+  static constexpr const char* keys[] = {"jacobi"};
 
-  using UnorderedMethod<Split>::UnorderedMethod;
+  using PointMethod<Stored>::PointMethod;
 
-  int num_vectors() const { return 2; }
+  static Options read_options(ParameterReader& reader, const std::string& /*key*/) {
+    return read_point_options<Options>(reader);
+  }
+
   void check_sweep(const char* call, Direction direction, const Scalar& /*omega*/) const {
     refuse_direction(call, direction);
   }
 
   template <class Value>
-  void sweep(const Space& space, const SweepCall<Scalar>& call,
-             const WorkVectors<Value, Memory>& work) const {
+  using Work = PolynomialWork<Value>;
+
+  template <class Value, class Pool>
+  static Work<Value> make_work(const Space& space, const typename Stored::Layout& layout, Pool& pool) {
+    return {{pool.add_vector(space, layout), pool.add_vector(space, layout)}};
+  }
+
+  template <class Value>
+  static void sweep(const StageRunner<Stored>& runner, const SweepArguments<Scalar>& given,
+                    const Work<Value>& work) {
     static const std::string label = "seidel::Jacobi::step";
-    run_richardson(space, label, *this, call, work, call.count, [&](Index /*step*/) {
-      return StepWeights<Scalar>{call.omega, Scalar(0)};
+    apply_polynomial(runner, label, given, work, given.count, [&](Index /*step*/) {
+      return StepWeights<Scalar>{given.omega, Scalar(0)};
     });
   }
 };
@@ -39,7 +51,7 @@ struct JacobiMethod : UnorderedMethod<Split> {
 
 /// Damped Jacobi. Each sweep is one step x += omega * dinv * (b - A x), and has no direction.
 template <class Scalar = double, class Ordinal = int, class Offset = int, class Device = DefaultDevice>
-class Jacobi : public detail::SmootherBase<Scalar, Ordinal, Offset, Device> {
+class Jacobi : public SmootherBase<Scalar, Ordinal, Offset, Device> {
  public:
   using Options = JacobiOptions<Scalar, detail::plain_device<Device>>;
 
@@ -47,7 +59,7 @@ class Jacobi : public detail::SmootherBase<Scalar, Ordinal, Offset, Device> {
 
   template <class Space, class Matrix>
   Jacobi(const Space& space, const Matrix& matrix, const std::common_type_t<Options>& options = {}) {
-    this->template set_up<detail::JacobiMethod>(space, matrix, options);
+    this->set_up(detail::MethodTag<detail::JacobiMethod>{}, space, matrix, options);
   }
 };
 

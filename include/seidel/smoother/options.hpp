@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <optional>
 #include <seidel/ordering/labeling.hpp>
-#include <seidel/support/kokkos_bridge.hpp>
+#include <seidel/support/detail/kokkos_bridge.hpp>
 
 namespace seidel {
 
@@ -52,19 +52,19 @@ namespace detail {
 
 inline constexpr double default_l1_eta = 1.5;
 
-/// What the methods that invert the diagonal row by row have in common. GaussSeidelOptions describes each.
+}  // namespace detail
+
+/// The base of the options of Jacobi, Chebyshev and TwoStage. GaussSeidelOptions describes each member.
 template <class Scalar, class Device>
 struct PointOptions {
   ZeroDiagonal zero_diagonal = ZeroDiagonal::error;
   double diagonal_floor = 0;
   DiagonalKind diagonal = DiagonalKind::plain;
-  double l1_eta = default_l1_eta;
+  double l1_eta = detail::default_l1_eta;
   std::optional<Kokkos::View<const Scalar*, typename Device::memory_space>> inverse_diagonal;
   std::int64_t long_row_threshold = 0;
   Precision precision = Precision::full;
 };
-
-}  // namespace detail
 
 template <class Scalar = double, class Ordinal = int, class Device = DefaultDevice>
 struct GaussSeidelOptions {

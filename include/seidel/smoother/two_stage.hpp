@@ -1,7 +1,7 @@
 #pragma once
 
-#include <seidel/smoother/detail/smoother_base.hpp>
-#include <seidel/smoother/detail/two_stage_steps.hpp>
+#include <seidel/smoother/detail/two_stage_rows.hpp>
+#include <seidel/smoother/smoother_base.hpp>
 
 namespace seidel {
 
@@ -11,7 +11,7 @@ enum class TwoStageForm {
 };
 
 template <class Scalar = double, class Device = DefaultDevice>
-struct TwoStageOptions : detail::PointOptions<Scalar, Device> {
+struct TwoStageOptions : PointOptions<Scalar, Device> {
   int inner_sweeps = 1;  ///< Jacobi steps in place of each triangular solve
   int outer_sweeps = 1;  ///< multiplies each call's sweep count
   double inner_damping = 1;
@@ -20,17 +20,28 @@ struct TwoStageOptions : detail::PointOptions<Scalar, Device> {
 
 namespace detail {
 
-template <class Split>
-class TwoStageMethod : public UnorderedMethod<Split> {
+template <class Stored>
+class TwoStageMethod : public PointMethod<Stored> {
  public:
-  using Scalar = typename Split::scalar_type;
-  using Space = typename Split::execution_space;
-  using Memory = typename Split::memory_space;
+  using Scalar = typename Stored::scalar_type;
+  using Space = typename Stored::execution_space;
+  using Memory = typename Stored::memory_space;
   using Options = TwoStageOptions<Scalar, Kokkos::Device<Space, Memory>>;
   static constexpr const char* name = "seidel::TwoStage";
+  static constexpr const char* keys[] = {"two-stage"};
 
-  TwoStageMethod(const char* call, const Space& space, const typename Split::Csr& A, const Options& options)
-      : UnorderedMethod<Split>(call, space, A, options),
+  static Options read_options(ParameterReader& reader, const std::string& /*key*/) {
+    auto options = read_point_options<Options>(reader);
+    reader.read("inner_sweeps", options.inner_sweeps);
+    reader.read("outer_sweeps", options.outer_sweeps);
+    reader.read("inner_damping", options.inner_damping);
+    reader.read("form", options.form,
+                {{"residual", TwoStageForm::residual}, {"compact", TwoStageForm::compact}});
+    return options;
+  }
+
+  TwoStageMethod(const char* call, const Space& space, const typename Stored::Csr& A, const Options& options)
+      : PointMethod<Stored>(call, space, A, options),
         inner_(options.inner_sweeps),
         outer_(options.outer_sweeps),
         gamma_(static_cast<real_t<Scalar>>(options.inner_damping)),
@@ -44,58 +55,70 @@ class TwoStageMethod : public UnorderedMethod<Split> {
 
   bool is_symmetric() const { return !is_compact_; }
 
-  /// x, t, up to two z, and perhaps the ghosts alone.
-  int num_vectors() const { return 2 + std::clamp(inner_ - 1, 0, 2) + (needs_ghosts_alone() ? 1 : 0); }
+  template <class Value>
+  struct Work {
+    PermutedVector<Value> x, t;
+    PermutedVector<Value> z[2];    // the old and the new, in turns, as far as they are stored
+    PermutedVector<Value> ghosts;  // alone, since a compact backward half reads them but not the rest of U
+  };
+
+  template <class Value, class Pool>
+  Work<Value> make_work(const Space& space, const typename Stored::Layout& layout, Pool& pool) const {
+    const auto add_if = [&](bool is_needed) {
+      return is_needed ? pool.add_vector(space, layout) : PermutedVector<Value>{};
+    };
+    return {add_if(true),
+            add_if(true),
+            {add_if(inner_ > 1), add_if(inner_ > 2)},
+            add_if(is_compact_ && layout.num_cols > layout.num_rows)};
+  }
 
   template <class Value>
-  void sweep(const Space& space, const SweepCall<Scalar>& call,
-             const WorkVectors<Value, Memory>& work) const {
-    load_x(space, this->split, work[0], call);
-    if (needs_ghosts_alone()) load_ghosts(space, this->split, work.back(), call);
-    const Index halves = call.halves() * outer_;
+  void sweep(const StageRunner<Stored>& runner, const SweepArguments<Scalar>& given,
+             const Work<Value>& work) const {
+    load_x(runner.space, runner.layout, work.x, given);
+    if (work.ghosts) load_ghosts(runner.space, runner.layout, work.ghosts, given);
+    const Index halves = given.halves() * outer_;
     for (Index h = 0; h < halves; ++h) {
-      const Side behind = call.is_forward(h) ? lower : upper;
-      const bool is_zero = h == 0 && call.from_zero();
-      scale_residual(space, call, work, behind, is_zero);
-      solve_inexactly(space, call, work, behind, is_zero, h + 1 == halves);
+      const Side behind = given.is_forward(h) ? lower : upper;
+      const bool is_zero = h == 0 && given.from_zero();
+      scale_residual(runner, given, work, behind, is_zero);
+      solve_inexactly(runner, given, work, behind, is_zero, h + 1 == halves);
     }
-    store_residual(space, *this, this->diagonal, call, 0, this->split.num_rows, work[0]);
+    if (!given.residual) return;
+    store_residual(runner, runner.matrix.values.diagonal, 0, runner.layout.num_rows, *given.residual, given.b,
+                   work.x);
   }
 
  private:
-  /// A compact backward half reads L and the ghosts, which are stored with U.
-  bool needs_ghosts_alone() const { return is_compact_ && this->split.num_cols > this->split.num_rows; }
-
   template <class Value>
-  void scale_residual(const Space& space, const SweepCall<Scalar>& call,
-                      const WorkVectors<Value, Memory>& work, Side behind, bool is_zero) const {
-    using Vector = Array<Value, Memory>;
+  void scale_residual(const StageRunner<Stored>& runner, const SweepArguments<Scalar>& given,
+                      const Work<Value>& work, Side behind, bool is_zero) const {
+    using Vector = PermutedVector<Value>;
     static const std::string label = "seidel::TwoStage::residual";
-    const Vector x = is_zero ? Vector() : work[0];
-    Multiplicands<Vector> factors{{x, x}};
-    if (is_compact_)
-      factors.by_side[behind] = behind == upper && needs_ghosts_alone() ? work.back() : Vector();
-    const Scalar moved = is_compact_ ? reciprocal(call.omega) : Scalar(0);
-    multiply_rows(space, label, *this, 0, this->split.num_rows, factors,
-                  ScaleResidual<Split, Value>{this->diagonal, x, work[1], call.b, Scalar(1) - moved, moved});
+    const Vector x = is_zero ? Vector{} : work.x;
+    auto factors = Multiplicands<Value>::both(x);
+    if (is_compact_) factors.by_side[behind] = behind == upper ? work.ghosts : Vector{};
+    const Scalar moved = is_compact_ ? reciprocal(given.omega) : Scalar(0);
+    runner.run_unordered(label, 0, runner.layout.num_rows, factors,
+                         ScaleResidual<Scalar, Value>{runner.matrix.values.diagonal, x, work.t, given.b,
+                                                      Scalar(1) - moved, moved});
   }
 
   /// The first z is gamma * t, and is never stored.
   template <class Value>
-  void solve_inexactly(const Space& space, const SweepCall<Scalar>& call,
-                       const WorkVectors<Value, Memory>& work, Side behind, bool is_zero,
-                       bool is_last_half) const {
-    using Vector = Array<Value, Memory>;
+  void solve_inexactly(const StageRunner<Stored>& runner, const SweepArguments<Scalar>& given,
+                       const Work<Value>& work, Side behind, bool is_zero, bool is_last_half) const {
+    using Vector = PermutedVector<Value>;
     static const std::string label = "seidel::TwoStage::inner";
-    const Vector& t = work[1];
     for (int k = 0; k < std::max(inner_, 1); ++k) {
-      const Vector& old_z = k == 0 ? t : work[2 + (k - 1) % 2];
+      const Vector& old_z = k == 0 ? work.t : work.z[(k - 1) % 2];
       const real_t<Scalar> scale = inner_ == 0 ? 0 : k == 0 ? gamma_ : 1;
-      multiply_rows(space, label, *this, 0, this->split.num_rows,
-                    Multiplicands<Vector>::only(behind, inner_ > 0 ? old_z : Vector()),
-                    InnerStep<Split, Value>{this->diagonal.inverses, t, old_z,
-                                            k + 1 < inner_ ? work[2 + k % 2] : Vector(), work[0], call.x,
-                                            call.omega, gamma_, scale, is_zero, is_compact_, is_last_half});
+      runner.run_unordered(
+          label, 0, runner.layout.num_rows, Multiplicands<Value>::only(behind, inner_ > 0 ? old_z : Vector{}),
+          InnerStep<Scalar, Value>{runner.matrix.values.diagonal.inverses, work.t, old_z,
+                                   k + 1 < inner_ ? work.z[k % 2] : Vector{}, work.x, given.x, given.omega,
+                                   gamma_, scale, is_zero, is_compact_, is_last_half});
     }
   }
 
@@ -108,7 +131,7 @@ class TwoStageMethod : public UnorderedMethod<Split> {
 
 /// Gauss-Seidel in the natural order, with a few Jacobi steps in place of each triangular solve.
 template <class Scalar = double, class Ordinal = int, class Offset = int, class Device = DefaultDevice>
-class TwoStage : public detail::SmootherBase<Scalar, Ordinal, Offset, Device> {
+class TwoStage : public SmootherBase<Scalar, Ordinal, Offset, Device> {
  public:
   using Options = TwoStageOptions<Scalar, detail::plain_device<Device>>;
 
@@ -116,7 +139,7 @@ class TwoStage : public detail::SmootherBase<Scalar, Ordinal, Offset, Device> {
 
   template <class Space, class Matrix>
   TwoStage(const Space& space, const Matrix& matrix, const std::common_type_t<Options>& options = {}) {
-    this->template set_up<detail::TwoStageMethod>(space, matrix, options);
+    this->set_up(detail::MethodTag<detail::TwoStageMethod>{}, space, matrix, options);
   }
 };
 

@@ -1,10 +1,10 @@
 #pragma once
 
-#include <seidel/solver/eisenstat.hpp>
-#include <seidel/solver/null_vectors.hpp>
-#include <seidel/solver/plain_cg.hpp>
-#include <seidel/solver/refine.hpp>
-#include <seidel/solver/solve_call.hpp>
+#include <seidel/solver/detail/eisenstat.hpp>
+#include <seidel/solver/detail/null_vectors.hpp>
+#include <seidel/solver/detail/plain_cg.hpp>
+#include <seidel/solver/detail/refine.hpp>
+#include <seidel/solver/detail/solve_call.hpp>
 
 namespace seidel {
 
@@ -17,11 +17,11 @@ namespace detail {
 
 /// Not a type derived from these, which may have a `precondition` of its own.
 template <class Preconditioner>
-inline constexpr bool may_have_triangles = false;
+inline constexpr bool may_have_factors = false;
 template <class... Types>
-inline constexpr bool may_have_triangles<GaussSeidel<Types...>> = true;
+inline constexpr bool may_have_factors<GaussSeidel<Types...>> = true;
 template <class... Types>
-inline constexpr bool may_have_triangles<AnySmoother<Types...>> = true;
+inline constexpr bool may_have_factors<AnySmoother<Types...>> = true;
 
 }  // namespace detail
 
@@ -54,13 +54,15 @@ SolveResult cg(const Space& space, const X& x, const Matrix& matrix, const B& b,
       if (options.show_program) options.show_program(form.program.listing(), form.program.graphviz());
       return detail::refine(call, system, detail::Krylov::cg, form, x, b, options);
     };
-    if constexpr (detail::may_have_triangles<Preconditioner>) {
+    if constexpr (detail::may_have_factors<Preconditioner>) {
       if (!system.remove_null_vectors && preconditioner.num_rows() == A.num_rows &&
           preconditioner.num_cols() == A.num_rows) {
-        const auto triangles = triangles_of(preconditioner, print);
-        const auto K =
-            triangles ? detail::middle_factor(space, *triangles, system.row_scales.sign()) : std::nullopt;
-        if (K) return solve(detail::EisenstatCg(system, *triangles, *K));
+        const auto& engine = preconditioner.impl_engine();
+        if (engine.is_one_symmetric_sweep_of(print)) {
+          const auto factors = detail::sweep_factors(engine.matrix(), engine.default_sweep.omega);
+          if (const auto K = detail::middle_factor(space, factors, system.row_scales.sign()))
+            return solve(detail::EisenstatCg(system, factors, *K));
+        }
         detail::PlainCg form(system, /*has_smoother=*/true);
         form.program.bind("M", preconditioner);
         return solve(form);

@@ -1,10 +1,10 @@
 #pragma once
 
 #include <algorithm>
-#include <seidel/solver/least_squares.hpp>
-#include <seidel/solver/null_vectors.hpp>
-#include <seidel/solver/refine.hpp>
-#include <seidel/solver/solve_call.hpp>
+#include <seidel/solver/detail/least_squares.hpp>
+#include <seidel/solver/detail/null_vectors.hpp>
+#include <seidel/solver/detail/refine.hpp>
+#include <seidel/solver/detail/solve_call.hpp>
 #include <vector>
 
 namespace seidel {

@@ -2,10 +2,10 @@
 
 #include <cstdint>
 #include <limits>
-#include <seidel/support/arrays.hpp>
-#include <seidel/support/detect.hpp>
+#include <seidel/support/detail/arrays.hpp>
+#include <seidel/support/detail/detect.hpp>
+#include <seidel/support/detail/scalar.hpp>
 #include <seidel/support/error.hpp>
-#include <seidel/support/scalar.hpp>
 #include <string>
 #include <type_traits>
 #include <utility>

@@ -6,8 +6,8 @@
 namespace seidel {
 namespace detail {
 
-/// A sink that leaves, for each share of the rows, two sums of the squares of b - A x: that of the
-/// rows which end in the share, and that of the row which goes on past it.
+/// A sink that leaves, for each partition of the rows, two sums of the squares of b - A x: that of the
+/// rows which end in the partition, and that of the row which goes on past it.
 template <class Scalar>
 struct SquareResiduals {
   using Squares = SumOfSquares<real_t<Scalar>>;
@@ -27,12 +27,13 @@ struct SquareResiduals {
     sums[2 * owner + 1] = state;
   }
 
-  template <class Crew>
-  KOKKOS_FUNCTION void close(const Crew& crew, const State& state, Index share, bool has_crossing) const {
-    const State total = crew.join_threads(Squares{}, state);
-    if (!crew.leads()) return;
-    sums[2 * share] = total;
-    if (!has_crossing) sums[2 * share + 1] = open();
+  template <class Threads>
+  KOKKOS_FUNCTION void close(const Threads& threads, const State& state, Index partition,
+                             bool has_crossing) const {
+    const State total = threads.join_threads(Squares{}, state);
+    if (!threads.leads()) return;
+    sums[2 * partition] = total;
+    if (!has_crossing) sums[2 * partition + 1] = open();
   }
 };
 
@@ -64,13 +65,13 @@ auto residual_norm(const Space& space, const Matrix& matrix, const X& x_view, co
   static_assert(rank_of<X> == rank_of<B>, "seidel::residual_norm takes an x and a b of the same rank.");
   if (x.count != b.count) fail(call, "x has ", x.count, " columns, but b has ", b.count);
 
-  const Shares shares(A.num_rows, length(A.entries));
-  const Workspace<State, typename Space::memory_space> workspace(space, 2 * shares.count * x.count);
-  const Columns<State> sums{workspace.data(), 2 * shares.count, x.count, 1, 2 * shares.count};
+  const Partitions partitions(A.num_rows, length(A.entries));
+  const Workspace<State, typename Space::memory_space> workspace(space, 2 * partitions.count * x.count);
+  const Columns<State> sums{workspace.data(), 2 * partitions.count, x.count, 1, 2 * partitions.count};
   for (Index j = 0; j < x.count; ++j) {
-    reduce_shares(space, call, A.row_map, shares, Sum<Scalar>{},
-                  EntryTimesX<csr_t<Matrix>>{A.entries, A.values, x.batch(j, 1)},
-                  Sink{b.batch(j, 1), sums.batch(j, 1).data});
+    reduce_partitions(space, call, A.row_map, partitions, Sum<Scalar>{},
+                      EntryTimesX<csr_t<Matrix>>{A.entries, A.values, x.batch(j, 1)},
+                      Sink{b.batch(j, 1), sums.batch(j, 1).data});
   }
   const UsersTerms<State, Columns<State>, rank_of<X>> terms{{sums.rows, sums.count}, sums};
   return reduce_as(space, call, route(make_reduction(JoinSquares<real_t<Scalar>>{}, terms)));

@@ -1,9 +1,9 @@
 #pragma once
 
-#include <seidel/reduce/shares.hpp>
+#include <seidel/reduce/detail/partitions.hpp>
 #include <seidel/sparse/csr.hpp>
-#include <seidel/sparse/pack.hpp>
-#include <seidel/support/columns.hpp>
+#include <seidel/sparse/detail/pack.hpp>
+#include <seidel/support/detail/columns.hpp>
 
 namespace seidel {
 namespace detail {

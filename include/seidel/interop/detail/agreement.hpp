@@ -6,8 +6,8 @@
 
 #include <array>
 #include <exception>
+#include <seidel/support/detail/integers.hpp>
 #include <seidel/support/error.hpp>
-#include <seidel/support/integers.hpp>
 #include <string_view>
 
 namespace seidel::detail {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <seidel/interop/kokkos_kernels_handle.hpp>
-#include <seidel/support/pack_columns.hpp>
+#include <seidel/support/detail/pack_columns.hpp>
 
 namespace seidel::detail {
 
@@ -16,17 +16,17 @@ void clear_ghosts(const Space& space, const Columns<Scalar>& x, Index num_rows) 
 }
 
 /// The symbolic, numeric and apply calls on one handle. Their numbers of rows and columns count blocks.
-template <class Split>
+template <class Stored>
 class DropInCalls {
  public:
-  using Scalar = typename Split::scalar_type;
-  using Space = typename Split::execution_space;
-  using Memory = typename Split::memory_space;
-  using Csr = typename Split::Csr;
-  using Inverses = typename Engine<Split>::Inverses;
+  using Scalar = typename Stored::scalar_type;
+  using Space = typename Stored::execution_space;
+  using Memory = typename Stored::memory_space;
+  using Csr = typename Stored::Csr;
+  using Inverses = typename Engine<Stored>::Inverses;
   using Format = kokkos_kernels::SparseMatrixFormat;
 
-  DropInCalls(const char* call, const Space& space, GsHandle<Split>& gs, Format format, Index block_size)
+  DropInCalls(const char* call, const Space& space, GsHandle<Stored>& gs, Format format, Index block_size)
       : call_(call), space_(space), gs_(gs), format_(format), block_size_(block_size) {}
 
   template <class RowMap, class Entries>
@@ -63,29 +63,29 @@ class DropInCalls {
     if (is_two_stage && gs_.is_compact_ && omega == Scalar(0))
       fail(call_, "the compact form divides by omega, which is 0");
     const Index num_rows = rows * block_size_, num_cols = cols * block_size_;
-    SweepCall<Scalar> call{call_,
-                           init_zero_x ? Start::from_zero : Start::from_x,
-                           first_rows(columns_of<Scalar, Space>(x), num_cols),
-                           first_rows(columns_of<const Scalar, Space>(y), num_rows),
-                           std::nullopt,
-                           direction,
-                           is_two_stage ? larger(iterations, gs_.outer_sweeps_) : iterations,
-                           omega};
-    if (overlap(call.x, call.b))
-      call.b = pack_columns(space_, "seidel::kokkos_kernels::y", call.b, gs_.y_copy_);
+    SweepArguments<Scalar> arguments{call_,
+                                     init_zero_x ? Start::from_zero : Start::from_x,
+                                     first_rows(columns_of<Scalar, Space>(x), num_cols),
+                                     first_rows(columns_of<const Scalar, Space>(y), num_rows),
+                                     std::nullopt,
+                                     direction,
+                                     is_two_stage ? larger(iterations, gs_.outer_sweeps_) : iterations,
+                                     omega};
+    if (overlap(arguments.x, arguments.b))
+      arguments.b = pack_columns(space_, "seidel::kokkos_kernels::y", arguments.b, gs_.y_copy_);
     if (!gs_.has_values_ || needs_new_engine()) {
       const Csr given = matrix(bsr(rows, cols, block_size_, row_map, entries, values));
-      check_count(call_, call.count);
-      check_vectors(call, num_rows, num_cols);
+      check_count(call_, arguments.count);
+      check_vectors(arguments, num_rows, num_cols);
       set_values(given, gs_.given_inverses_);
     }
-    const Split& A = gs_.engine_->method().split;
+    const auto& A = gs_.engine_->layout();
     if (num_rows != A.num_rows || num_cols != A.num_cols) {
       fail(call_, "the matrix is ", num_rows, " by ", num_cols, ", but the handle's is ", A.num_rows, " by ",
            A.num_cols, "; call gauss_seidel_symbolic again");
     }
-    gs_.engine_->sweep(space_, call);
-    if (init_zero_x) clear_ghosts(space_, call.x, A.num_rows);
+    gs_.engine_->sweep(space_, arguments);
+    if (init_zero_x) clear_ghosts(space_, arguments.x, A.num_rows);
   }
 
  private:
@@ -126,21 +126,21 @@ class DropInCalls {
     gs_.has_values_ = true;
   }
 
-  std::unique_ptr<Engine<Split>> new_engine(const Csr& A) const {
+  std::unique_ptr<Engine<Stored>> new_engine(const Csr& A) const {
     return naming_memory_errors(call_, [&] { return gs_.new_engine(call_, space_, A, block_size_); });
   }
 
   bool needs_new_engine() const { return !gs_.engine_ || gs_.is_stale_ || block_size_ != gs_.block_size_; }
 
-  void adopt(std::unique_ptr<Engine<Split>> engine) const {
+  void adopt(std::unique_ptr<Engine<Stored>> engine) const {
     gs_.engine_ = std::move(engine);
-    gs_.engine_block_size_ = gs_.block_size_ = static_cast<typename Split::ordinal_type>(block_size_);
+    gs_.engine_block_size_ = gs_.block_size_ = static_cast<typename Stored::ordinal_type>(block_size_);
     gs_.is_stale_ = false;
   }
 
   const char* call_;
   Space space_;
-  GsHandle<Split>& gs_;
+  GsHandle<Stored>& gs_;
   Format format_;
   Index block_size_;
 };

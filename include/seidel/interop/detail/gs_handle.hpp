@@ -8,16 +8,16 @@
 
 namespace seidel::detail {
 
-template <class Split>
+template <class Stored>
 class DropInCalls;
 
-template <class Split>
+template <class Stored>
 class GsHandle {
  public:
-  using Scalar = typename Split::scalar_type;
-  using Ordinal = typename Split::ordinal_type;
-  using Space = typename Split::execution_space;
-  using Memory = typename Split::memory_space;
+  using Scalar = typename Stored::scalar_type;
+  using Ordinal = typename Stored::ordinal_type;
+  using Space = typename Stored::execution_space;
+  using Memory = typename Stored::memory_space;
 
   GsHandle(const Space& space, int streams, KokkosSparse::GSAlgorithm algorithm,
            KokkosGraph::ColoringAlgorithm coloring,
@@ -44,7 +44,8 @@ class GsHandle {
 
   KokkosSparse::GSAlgorithm get_algorithm_type() const { return algorithm_; }
   void set_algorithm_type(KokkosSparse::GSAlgorithm algorithm) {
-    const auto usual = is_host_space<Space> ? KokkosSparse::GS_PERMUTED : KokkosSparse::GS_TEAM;
+    const auto usual =
+        can_access<Space, Kokkos::HostSpace> ? KokkosSparse::GS_PERMUTED : KokkosSparse::GS_TEAM;
     change(algorithm_, algorithm == KokkosSparse::GS_DEFAULT ? usual : algorithm);
   }
 
@@ -76,14 +77,14 @@ class GsHandle {
   // NOLINTEND(readability-identifier-naming)
 
   Ordinal get_num_colors() const {
-    return engine_ ? static_cast<Ordinal>(engine_->method().color_offsets.size() - 1) : 0;
+    return engine_ ? static_cast<Ordinal>(engine_->layout().color_offsets.size() - 1) : 0;
   }
 
   /// Where each color begins in get_color_adj().
   Kokkos::View<Ordinal*, Kokkos::HostSpace> get_color_xadj() const {
     std::vector<Ordinal> offsets;
     if (engine_) {
-      for (const Index offset : engine_->method().color_offsets) {
+      for (const Index offset : engine_->layout().color_offsets) {
         offsets.push_back(static_cast<Ordinal>(offset / engine_block_size_));
       }
     }
@@ -94,7 +95,7 @@ class GsHandle {
   Kokkos::View<Ordinal*, Memory> get_color_adj() const {
     std::vector<Ordinal> rows;
     if (engine_) {
-      const auto order = to_host(space_, engine_->method().order);
+      const auto order = to_host(space_, engine_->layout().sweep_order);
       for (Index p = 0; p < length(order); p += engine_block_size_)
         rows.push_back(order(p) / engine_block_size_);
     }
@@ -102,7 +103,7 @@ class GsHandle {
   }
 
  private:
-  friend class DropInCalls<Split>;
+  friend class DropInCalls<Stored>;
   using Device = Kokkos::Device<Space, Memory>;
 
   /// Kokkos Kernels reads some settings as late as the apply, so the next call sets up again.
@@ -112,12 +113,12 @@ class GsHandle {
     setting = value;
   }
 
-  std::unique_ptr<Engine<Split>> new_engine(const char* call, const Space& space,
-                                            const typename Split::Csr& A, Index block_size) const {
+  std::unique_ptr<Engine<Stored>> new_engine(const char* call, const Space& space,
+                                             const typename Stored::Csr& A, Index block_size) const {
     if (algorithm_ == KokkosSparse::GS_TWOSTAGE && has_inner_sweeps_) {
-      return make_engine<TwoStageMethod, Split>(call, space, A, two_stage_options(call));
+      return make_engine<TwoStageMethod, Stored>(call, space, A, two_stage_options(call));
     }
-    return make_engine<GaussSeidelMethod, Split>(call, space, A, exact_options(block_size));
+    return make_engine<GaussSeidelMethod, Stored>(call, space, A, exact_options(block_size));
   }
 
   TwoStageOptions<Scalar, Device> two_stage_options(const char* call) const {
@@ -166,10 +167,10 @@ class GsHandle {
   int inner_sweeps_ = 1;
   Scalar inner_damping_ = 1;
 
-  std::unique_ptr<Engine<Split>> engine_;
+  std::unique_ptr<Engine<Stored>> engine_;
   Ordinal engine_block_size_ = 1;
-  typename Engine<Split>::Inverses given_inverses_;  // for setting up again
-  Array<Scalar, Memory> y_copy_;                     // only if y overlaps x
+  typename Engine<Stored>::Inverses given_inverses_;  // for setting up again
+  Array<Scalar, Memory> y_copy_;                      // only if y overlaps x
   bool has_values_ = false;
   bool is_stale_ = false;
 };

@@ -32,8 +32,8 @@ struct HybridSettings {
 
   /// x has no room for ghosts.
   template <class Exchange>
-  SweepCall<Scalar> first_round(const char* call, Start start, const Columns<Scalar>& x,
-                                const Columns<const Scalar>& b, Exchange& exchange) const {
+  SweepArguments<Scalar> first_round(const char* call, Start start, const Columns<Scalar>& x,
+                                     const Columns<const Scalar>& b, Exchange& exchange) const {
     return {call,
             start,
             x,
@@ -48,16 +48,16 @@ struct HybridSettings {
 
 /// Collective. From zero, the first round needs no exchange.
 template <class Space, class Smoother, class Scalar, class Exchange>
-void sweep_in_rounds(const Space& space, const Smoother& smoother, SweepCall<Scalar> round, Index rounds,
+void sweep_in_rounds(const Space& space, const Smoother& smoother, SweepArguments<Scalar> round, Index rounds,
                      Exchange& exchange) {
   // Sweeps in one call read fewer triangles.
   if (rounds == 0 || (!exchange.is_needed() && rounds <= std::numeric_limits<int>::max() / round.count)) {
     round.count *= static_cast<int>(rounds);
-    return engine_of(smoother).sweep(space, round);
+    return smoother.impl_engine().sweep(space, round);
   }
   for (Index k = 0; k < rounds; ++k) {
     if (!round.from_zero() && exchange.is_needed()) exchange.begin();
-    engine_of(smoother).sweep(space, round);
+    smoother.impl_engine().sweep(space, round);
     exchange.end();
     round.start = Start::from_x;
   }

@@ -5,7 +5,7 @@
 #include <limits>
 #include <seidel/interop/detail/teuchos_list.hpp>
 #include <seidel/smoother/parameters.hpp>
-#include <seidel/support/scalar.hpp>
+#include <seidel/support/detail/scalar.hpp>
 #include <vector>
 
 namespace seidel::detail {

@@ -4,7 +4,7 @@
 #include <petscmat.h>
 #include <seidel/interop/detail/petsc_calls.hpp>
 #include <seidel/sparse/csr.hpp>
-#include <seidel/support/columns.hpp>
+#include <seidel/support/detail/columns.hpp>
 #include <vector>
 
 namespace seidel::detail {

@@ -7,8 +7,8 @@
 #include <optional>
 #include <seidel/interop/detail/teuchos_ranks.hpp>
 #include <seidel/sparse/csr.hpp>
-#include <seidel/support/columns.hpp>
-#include <seidel/support/loops.hpp>
+#include <seidel/support/detail/columns.hpp>
+#include <seidel/support/detail/loops.hpp>
 
 namespace seidel::detail {
 

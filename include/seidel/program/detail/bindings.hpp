@@ -3,18 +3,10 @@
 
 #include <functional>
 #include <seidel/program/detail/listing.hpp>
-#include <seidel/smoother/detail/smoother_base.hpp>
+#include <seidel/program/operators.hpp>
+#include <seidel/smoother/smoother_base.hpp>
+#include <seidel/sparse/detail/validate.hpp>
 #include <seidel/sparse/spmv.hpp>
-#include <seidel/sparse/validate.hpp>
-
-namespace seidel::program {
-
-/// Work that an operator has begun. `wait` returns once later launches on the instance will see its output.
-struct Future {
-  std::function<void()> wait;
-};
-
-}  // namespace seidel::program
 
 namespace seidel::detail {
 
@@ -89,12 +81,12 @@ Binding<Scalar, Space, Memory> bind_smoother(const char* call, const OperatorKin
   const auto edition = [call, kind, &smoother, sweep...] {
     require_shape(call, kind, smoother.num_rows(), smoother.num_cols());
     (check_count(call, sweep.count), ...);
-    (engine_of(smoother).check_sweep(call, sweep.direction, accept_omega<Scalar>(call, sweep.omega)), ...);
-    return engine_of(smoother).edition();
+    (smoother.impl_engine().check_sweep(call, sweep.direction, accept_omega<Scalar>(call, sweep.omega)), ...);
+    return smoother.impl_engine().edition();
   };
   edition();
   const auto [pass, each] =
-      product_costs<Scalar>(kind, engine_of(smoother).num_entries(), sizeof(smoother.order()(0)));
+      product_costs<Scalar>(kind, smoother.impl_engine().num_entries(), sizeof(smoother.order()(0)));
   return {[&smoother, sweep...](const Space& space, const auto& given) {
             const auto& [x, b, residual, from_x] = given;
             if (from_x && residual) smoother.apply_with_residual(space, x, b, *residual, sweep...);

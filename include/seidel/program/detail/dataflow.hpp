@@ -5,25 +5,13 @@
 #include <complex>
 #include <cstdint>
 #include <map>
+#include <seidel/program/operators.hpp>
+#include <seidel/support/detail/scalar.hpp>
 #include <seidel/support/error.hpp>
-#include <seidel/support/scalar.hpp>
 #include <string>
 #include <unordered_map>
 #include <utility>
 #include <vector>
-
-namespace seidel::program {
-
-/// What the compiler may assume of an operator.
-struct OperatorTraits {
-  bool batches = true;          ///< it takes several vectors in one call
-  bool communicates = false;    ///< it starts in a fixed order, and other work overlaps its Future
-  bool replayable = false;      ///< it only launches kernels on the instance, the same ones in every call
-  int priority = 0;             ///< the higher runs first, with all that it needs
-  double flops = 0, bytes = 0;  ///< for one vector; only for the listing
-};
-
-}  // namespace seidel::program
 
 namespace seidel::detail {
 

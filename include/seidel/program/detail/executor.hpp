@@ -1,10 +1,10 @@
 // Running a plan on the memory and the operators that are bound to its names.
 #pragma once
 
+#include <seidel/launch/detail/replay.hpp>
 #include <seidel/program/detail/bindings.hpp>
 #include <seidel/program/detail/diagnose.hpp>
 #include <seidel/program/detail/fused_kernel.hpp>
-#include <seidel/program/detail/replay.hpp>
 
 namespace seidel::detail {
 
@@ -161,7 +161,7 @@ class Executor {
   /// A recording must not hold level-1 scratch, which Kokkos may move.
   bool is_replayable(const Instruction& instruction, std::size_t level0_bytes) const {
     if (instruction.call == none)
-      return crew_scratch_bytes(Kernel::register_bytes(instruction.registers)) <= level0_bytes;
+      return job_scratch_bytes(Kernel::register_bytes(instruction.registers)) <= level0_bytes;
     const Call& call = plan.calls[instruction.call];
     return operators_[call.kind].is_replayable && !plan.kind_of(call).traits.communicates;
   }
@@ -183,8 +183,8 @@ class Executor {
       first_assigned_.push_back(variable);
       return &reported_(variable);
     };
-    Linker<Scalar, decltype(address_of), decltype(report)> linker(plan, !is_host_space<Space>, address_of,
-                                                                  report);
+    Linker<Scalar, decltype(address_of), decltype(report)> linker(plan, !Kernel::Shape::is_contiguous,
+                                                                  address_of, report);
     sections_.clear();
     for (const Instruction& instruction : plan.instructions) sections_.push_back(linker.add(instruction));
     const std::vector<KernelOp<Scalar>>& code = linker.code;
@@ -223,7 +223,7 @@ class Executor {
     if (instruction.kind == Instruction::Kind::kernel) {
       const auto at = [&](int section) { return code_.data() + sections_[i][section]; };
       const Index blocks = Kernel::Shape::blocks(instruction.length);
-      return launch_crews(
+      return launch_job(
           space, label, blocks, instruction.length,
           Kernel{at(0), at(1), at(2), at(3), instruction.length, blocks, partials_.data(), arrivals_.data()},
           Kernel::register_bytes(instruction.registers));

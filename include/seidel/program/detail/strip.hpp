@@ -2,27 +2,29 @@
 #pragma once
 
 #include <seidel/program/detail/kernel_code.hpp>
-#include <seidel/reduce/fold.hpp>
-#include <seidel/reduce/reducers.hpp>
-#include <seidel/reduce/squares.hpp>
+#include <seidel/reduce/detail/fold.hpp>
+#include <seidel/reduce/detail/reducers.hpp>
+#include <seidel/reduce/detail/squares.hpp>
 
 namespace seidel::detail {
 
-/// Each lane takes `depth` entries of a tile. A CPU's block is contiguous, and a GPU's blocks take the tiles
-/// in turn.
+/// Each lane takes `unroll` entries of a chunk. A CPU's block is contiguous, and a GPU's blocks take the
+/// chunks in turn.
 template <class Space, class Scalar>
 struct FusedShape {
-  static constexpr int lanes = is_host_space<Space> ? 1 : FoldFor<Space>::lanes;
-  static constexpr int depth = is_host_space<Space> ? 128 : sizeof(Scalar) <= 8 ? 8 : 2;
-  static constexpr Index tile = Index{lanes} * depth;
-  static constexpr Index max_blocks = is_host_space<Space> ? 2048 : 256;
+  static constexpr int lanes = Backend<Space>::program_lanes;
+  static constexpr int unroll =
+      sizeof(Scalar) <= 8 ? Backend<Space>::program_unroll : Backend<Space>::program_wide_unroll;
+  static constexpr Index chunk = Index{lanes} * unroll;
+  static constexpr Index max_blocks = Backend<Space>::most_program_blocks;
+  static constexpr bool is_contiguous = !Backend<Space>::coalesces;
 
   static Index blocks(Index length) {
-    return std::clamp<Index>(divide_up(length, is_host_space<Space> ? 4096 : tile), 1, max_blocks);
+    return std::clamp<Index>(divide_up(length, larger(Backend<Space>::program_block, chunk)), 1, max_blocks);
   }
 };
 
-/// One lane's entries of one tile.
+/// One lane's entries of one chunk.
 template <class Space, class Scalar>
 struct Strip {
   using Shape = FusedShape<Space, Scalar>;
@@ -30,30 +32,30 @@ struct Strip {
   /// Three numbers that add part by part serve every reduction. A plain sum uses two, for its real and
   /// imaginary parts.
   using Partial = typename Squares::value_type;
-  static constexpr int lanes = Shape::lanes, depth = Shape::depth;
+  static constexpr int lanes = Shape::lanes, unroll = Shape::unroll;
 
   Index first;
   int count;
   Scalar* registers;
-  int register_step;
-  Scalar latest[is_host_space<Space> ? 1 : depth];  // on a GPU, the last operation's result
+  int register_stride;
+  Scalar latest[Shape::is_contiguous ? 1 : unroll];  // on a GPU, the last operation's result
 
   struct Entries {
     Scalar* data;
-    int step;
-    KOKKOS_FUNCTION Scalar& operator()(Index e) const { return data[e * step]; }
+    int stride;
+    KOKKOS_FUNCTION Scalar& operator()(Index e) const { return data[e * stride]; }
   };
 
   KOKKOS_FORCEINLINE_FUNCTION Entries entries(const KernelOperand<Scalar>& operand) const {
     if (operand.in_register != none)
-      return {registers + operand.in_register * depth * register_step, register_step};
+      return {registers + operand.in_register * unroll * register_stride, register_stride};
     return {operand.data + first * operand.stride, lanes * operand.stride};
   }
 
-  /// Entry e of operand k. A CPU reads only vectors this way, at a step that it knows to be 1.
+  /// Entry e of operand k. A CPU reads only vectors this way, at a stride that it knows to be 1.
   KOKKOS_FORCEINLINE_FUNCTION Scalar read(const KernelOp<Scalar>& code, int k, const Entries& stored,
                                           Index e) const {
-    if constexpr (is_host_space<Space>) {
+    if constexpr (Shape::is_contiguous) {
       return stored.data[e];
     } else {
       return code.forwarded[k] != 0 ? latest[e] : stored(e < count ? e : 0);
@@ -64,11 +66,11 @@ struct Strip {
   KOKKOS_FORCEINLINE_FUNCTION void map(const KernelOp<Scalar>& code) {
     const Entries a = entries(code.args[0]), to = entries(code.result);
     const Entries b = arity > 1 ? entries(code.args[1]) : a, c = arity > 2 ? entries(code.args[2]) : a;
-    if constexpr (is_host_space<Space>) {
-      if (a.step == 1 && c.step == 1 && b.step == 1) {
+    if constexpr (Shape::is_contiguous) {
+      if (a.stride == 1 && c.stride == 1 && b.stride == 1) {
         SEIDEL_INDEPENDENT
         for (int e = 0; e < count; ++e) to.data[e] = evaluate(op, a.data[e], b.data[e], c.data[e]);
-      } else if (a.step == 1 && c.step == 1) {
+      } else if (a.stride == 1 && c.stride == 1) {
         const Scalar factor = b(0);
         SEIDEL_INDEPENDENT
         for (int e = 0; e < count; ++e) to.data[e] = evaluate(op, a.data[e], factor, c.data[e]);
@@ -77,13 +79,13 @@ struct Strip {
       }
     } else {
       // All loads come before any store, so that they are in flight together.
-      SEIDEL_UNROLL(depth)
-      for (int e = 0; e < depth; ++e)
+      SEIDEL_UNROLL(unroll)
+      for (int e = 0; e < unroll; ++e)
         latest[e] = evaluate(op, read(code, 0, a, e), read(code, arity > 1 ? 1 : 0, b, e),
                              read(code, arity > 2 ? 2 : 0, c, e));
       if (code.result.data == nullptr && code.result.in_register == none) return;
-      SEIDEL_UNROLL(depth)
-      for (int e = 0; e < depth; ++e) {
+      SEIDEL_UNROLL(unroll)
+      for (int e = 0; e < unroll; ++e) {
         if (e < count) to(e) = latest[e];
       }
     }
@@ -109,14 +111,14 @@ struct Strip {
   /// A GPU needs its loops unrolled, to keep `latest` in registers.
   template <class Term>
   KOKKOS_FORCEINLINE_FUNCTION Scalar add_up(const Term& term) const {
-    if constexpr (is_host_space<Space>) {
+    if constexpr (Shape::is_contiguous) {
       return Fold<1, 8>::alone(Sum<Scalar>{}, term, 0, count);
     } else {
-      Scalar terms[depth], total = 0;
-      SEIDEL_UNROLL(depth)
-      for (int e = 0; e < depth; ++e) terms[e] = term(e);
-      SEIDEL_UNROLL(depth)
-      for (int e = 0; e < depth; ++e) total += e < count ? terms[e] : Scalar(0);
+      Scalar terms[unroll], total = 0;
+      SEIDEL_UNROLL(unroll)
+      for (int e = 0; e < unroll; ++e) terms[e] = term(e);
+      SEIDEL_UNROLL(unroll)
+      for (int e = 0; e < unroll; ++e) total += e < count ? terms[e] : Scalar(0);
       return total;
     }
   }
@@ -131,8 +133,8 @@ struct Strip {
       Partial squares{0, real_part(total), 0};
       if (Squares{}.trusts(squares)) return squares;
       squares = Squares{}.identity();
-      SEIDEL_UNROLL(depth)
-      for (int e = 0; e < depth; ++e) {
+      SEIDEL_UNROLL(unroll)
+      for (int e = 0; e < unroll; ++e) {
         if (e < count) Squares{}.add(squares, x(e));
       }
       return squares;

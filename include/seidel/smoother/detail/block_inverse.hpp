@@ -2,8 +2,8 @@
 #pragma once
 
 #include <limits>
-#include <seidel/launch/scratch.hpp>
-#include <seidel/sparse/split_matrix.hpp>
+#include <seidel/launch/detail/scratch.hpp>
+#include <seidel/prepared/detail/input_reader.hpp>
 
 namespace seidel::detail {
 
@@ -31,15 +31,15 @@ struct DiagonalBlocks {
   }
 };
 
-template <class Split>
+template <class Stored>
 struct ExtractBlocks {
-  using Scalar = typename Split::scalar_type;
+  using Scalar = typename Stored::scalar_type;
 
-  SplitReader<Split> reader;
-  DiagonalBlocks<Scalar, typename Split::memory_space> blocks;
+  InputReader<Stored> reader;
+  DiagonalBlocks<Scalar, typename Stored::memory_space> blocks;
 
   KOKKOS_FUNCTION void operator()(Index p) const {
-    const auto row = static_cast<Index>(reader.split.order(p));
+    const auto row = static_cast<Index>(reader.pattern.order(p));
     const Index size = blocks.size;
     Scalar* const values = &blocks.values(blocks.row_begin(p));
     for (Index j = 0; j < size; ++j) values[j * size] = 0;
@@ -149,22 +149,22 @@ struct IsSingular {
 };
 
 /// Fills new arrays, so that a failure loses nothing.
-template <class Space, class Split>
-auto invert_diagonal_blocks(const char* call, const Space& space, const Split& split,
-                            const typename Split::Csr& A) {
-  using Scalar = typename Split::scalar_type;
-  using Memory = typename Split::memory_space;
-  const Index size = split.format.block_size;
+template <class Stored, class Space>
+auto invert_diagonal_blocks(const char* call, const Space& space, const typename Stored::Pattern& pattern,
+                            const typename Stored::Csr& A) {
+  using Scalar = typename Stored::scalar_type;
+  using Memory = typename Stored::memory_space;
+  const Index size = pattern.format.block_size;
   const Index count = A.num_rows / size;
   DiagonalBlocks<Scalar, Memory> blocks{
       size, allocate<Scalar, Memory>(space, "seidel::DiagonalBlocks::values", A.num_rows * size),
       allocate<Scalar, Memory>(space, "seidel::DiagonalBlocks::inverses", A.num_rows * size)};
-  for_each(space, "seidel::DiagonalBlocks::extract", A.num_rows, ExtractBlocks<Split>{{split, A}, blocks});
+  for_each(space, "seidel::DiagonalBlocks::extract", A.num_rows, ExtractBlocks<Stored>{{pattern, A}, blocks});
 
   launch::Request request;
   request.league_size = count;
-  request.tuned_team_size =
-      is_host_space<Space> ? 1 : static_cast<int>(std::clamp<Index>(ceil_power_of_two(size * size), 32, 256));
+  request.tuned_team_size = static_cast<int>(std::clamp<Index>(
+      ceil_power_of_two(size * size), Backend<Space>::subgroup_width, Backend<Space>::cooperating_team_size));
   request.scratch_per_team = scratch_bytes<Scalar>(size * size);
   launch::parallel_for(
       space, "seidel::DiagonalBlocks::invert", request,
@@ -172,7 +172,7 @@ auto invert_diagonal_blocks(const char* call, const Space& space, const Split& s
           blocks, allocate<int, Memory>(space, "seidel::DiagonalBlocks::pivots", A.num_rows),
           allocate<real_t<Scalar>, Memory>(space, "seidel::DiagonalBlocks::scales", A.num_rows)});
 
-  const IsSingular<Scalar, Memory, typename Split::ordinal_type> is_singular{blocks, split.position};
+  const IsSingular<Scalar, Memory, typename Stored::ordinal_type> is_singular{blocks, pattern.position};
   const Index first = find_first(space, "seidel::DiagonalBlocks::find_singular", count, is_singular);
   if (first < count) {
     fail(call, "diagonal block ", first, " (rows ", first * size, " to ", (first + 1) * size - 1,

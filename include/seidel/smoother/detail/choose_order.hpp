@@ -1,15 +1,14 @@
 // From GaussSeidelOptions to the order of the rows and the schedule that keeps it.
 #pragma once
 
-#include <seidel/launch/progress.hpp>
-#include <seidel/ordering/clusters.hpp>
-#include <seidel/ordering/first_fit.hpp>
-#include <seidel/ordering/levels.hpp>
-#include <seidel/ordering/tiles.hpp>
+#include <seidel/launch/detail/progress.hpp>
+#include <seidel/ordering/detail/clusters.hpp>
+#include <seidel/ordering/detail/first_fit.hpp>
+#include <seidel/ordering/detail/levels.hpp>
+#include <seidel/ordering/detail/tiles.hpp>
+#include <seidel/prepared/detail/format.hpp>
 #include <seidel/smoother/options.hpp>
 #include <seidel/sparse/bsr.hpp>
-#include <seidel/sparse/slices.hpp>
-#include <seidel/sparse/split_format.hpp>
 
 namespace seidel::detail {
 
@@ -63,14 +62,14 @@ struct ChosenOrder {
 };
 
 /// Works on the swept rows alone, numbered from 0 in the order of their list.
-template <class Split, class Options>
+template <class Stored, class Options>
 class OrderChooser {
  public:
-  using Ordinal = typename Split::ordinal_type;
-  using Space = typename Split::execution_space;
-  using Pattern = typename Split::Pattern;
+  using Ordinal = typename Stored::ordinal_type;
+  using Space = typename Stored::execution_space;
+  using Pattern = HostPattern<Ordinal, typename Stored::offset_type>;
 
-  /// `threads_wait` allows wavefronts.
+  /// `threads_wait` allows sync-free stages.
   OrderChooser(const char* call, const Space& space, const Pattern& A, const Options& options,
                Index long_row_threshold, bool threads_wait)
       : call_(call),
@@ -78,9 +77,9 @@ class OrderChooser {
         whole_(A),
         options_(options),
         threshold_(long_row_threshold),
-        hub_length_(options.ordering == Ordering::cluster
-                        ? larger<Index>(64, 4 * divide_up(length(A.entries), larger<Index>(A.num_rows, 1)))
-                        : automatic_long_row_threshold(A.num_rows, length(A.entries))),
+        dense_length_(options.ordering == Ordering::cluster
+                          ? larger<Index>(64, 4 * divide_up(length(A.entries), larger<Index>(A.num_rows, 1)))
+                          : automatic_long_row_threshold(A.num_rows, length(A.entries))),
         threads_wait_(threads_wait),
         list_(listed_rows()),
         swept_(list_ ? contract(A, equal_groups(*list_, 1)) : A) {}
@@ -98,9 +97,8 @@ class OrderChooser {
   }
 
  private:
-  using Memory = typename Split::memory_space;
+  using Memory = typename Stored::memory_space;
   static constexpr Index default_cluster_size = 8;
-  static constexpr Index clusters_in_a_strand = is_host_space<Space> ? 16 : 256;
 
   std::optional<std::vector<Ordinal>> listed_rows() const {
     if (options_.order) return accept_rows(call_, "order", whole_.num_rows, to_host(space_, *options_.order));
@@ -117,7 +115,7 @@ class OrderChooser {
 
   /// Not by long_row_threshold, which must not change the order. Clusters have no upper limit for it, so
   /// that a matrix whose rows are all long still gets some.
-  bool is_hub(Index row) const { return row_length(row) > hub_length_; }
+  bool is_dense(Index row) const { return row_length(row) > dense_length_; }
 
   bool has_long_row(const Groups<Ordinal>& groups, Index group) const {
     const auto first = groups.members.begin() + groups.offsets[group];
@@ -129,7 +127,7 @@ class OrderChooser {
     const Index rows = swept_.num_rows;
     if (options_.order || options_.ordering == Ordering::natural) {
       const Groups<Ordinal> as_numbered{first_integers<Ordinal>(rows), single_group(rows)};
-      if constexpr (is_serial<Space>) return on_one_thread(as_numbered);
+      if constexpr (Backend<Space>::has_one_thread) return on_one_thread(as_numbered);
       return by_levels(as_numbered);
     }
     if (options_.ordering == Ordering::cluster) return by_clusters(find_clusters());
@@ -163,18 +161,18 @@ class OrderChooser {
     }
     return grow_clusters<Ordinal>(swept_,
                                   options_.cluster_size > 0 ? options_.cluster_size : default_cluster_size,
-                                  [&](Index row) { return is_hub(row); });
+                                  [&](Index row) { return is_dense(row); });
   }
 
   /// Nothing where multicolor is the choice.
   std::optional<ChosenOrder<Ordinal>> try_for_backend() const {
-    if constexpr (is_host_space<Space>) {
+    if constexpr (Backend<Space>::sweeps_tiles) {
       return try_tiles();
     } else {
-      const Groups<Ordinal> hubs = color_alone([&](Index row) { return is_hub(row); });
-      if (hubs.count() == 0) return std::nullopt;
-      Groups<Ordinal> colors = in_order(color_alone([&](Index row) { return !is_hub(row); }));
-      colors.append(hubs);
+      const Groups<Ordinal> dense_rows = color_alone([&](Index row) { return is_dense(row); });
+      if (dense_rows.count() == 0) return std::nullopt;
+      Groups<Ordinal> colors = in_order(color_alone([&](Index row) { return !is_dense(row); }));
+      colors.append(dense_rows);
       return ChosenOrder<Ordinal>{colors, schedule_of(colors)};
     }
   }
@@ -187,22 +185,23 @@ class OrderChooser {
     return rows_by_color(rows, group_by(first_fit_colors<Ordinal>(contract(swept_, rows))));
   }
 
-  /// Hubs would join every tile to every other, so they come last. Nothing if few tiles could run at once.
+  /// Dense rows would join every tile to every other, so they come last. Nothing if few tiles could run at
+  /// once.
   std::optional<ChosenOrder<Ordinal>> try_tiles() const {
-    constexpr int height = slice_height<Space>;
+    constexpr int height = Backend<Space>::slice_height;
     const Index size = divide_up(tile_size_for(swept_.num_rows, typical_reach(swept_)), height) * height;
     if (swept_.num_rows < 4 * size) return std::nullopt;
-    const auto tiles = cut_tiles<Ordinal>(swept_.num_rows, size, [&](Index row) { return is_hub(row); });
+    const auto tiles = cut_tiles<Ordinal>(swept_.num_rows, size, [&](Index row) { return is_dense(row); });
     const auto colors = in_order(group_by(first_fit_colors<Ordinal>(contract(swept_, tiles))));
     if (tiles.count() < (swept_.num_rows < 65536 ? 3 : 6) * colors.count()) return std::nullopt;
     ChosenOrder<Ordinal> chosen{rows_by_color(tiles, colors)};
     chosen.schedule = schedule_tiles(space_, swept_, tiles, colors, chosen.by_color, height);
 
-    const Groups<Ordinal> hubs = color_alone([&](Index row) { return is_hub(row); });
-    chosen.by_color.append(hubs);
-    for (Index color = 0; color < hubs.count(); ++color)
-      chosen.schedule.add_stage(hubs.members.begin() + hubs.offsets[color],
-                                hubs.members.begin() + hubs.offsets[color + 1]);
+    const Groups<Ordinal> dense_rows = color_alone([&](Index row) { return is_dense(row); });
+    chosen.by_color.append(dense_rows);
+    for (Index color = 0; color < dense_rows.count(); ++color)
+      chosen.schedule.add_stage(dense_rows.members.begin() + dense_rows.offsets[color],
+                                dense_rows.members.begin() + dense_rows.offsets[color + 1]);
     for (Index tile = 0; tile < tiles.count(); ++tile) {
       if (has_long_row(tiles, tile)) return by_levels(chosen.by_color);
     }
@@ -217,13 +216,13 @@ class OrderChooser {
       if (end == swept_.num_rows || is_long(end - 1) || is_long(end)) tiles.offsets.push_back(end);
     }
     const Groups<Ordinal> turns = equal_groups(first_integers<Ordinal>(tiles.count()), 1);
-    ChosenOrder<Ordinal> chosen{as_numbered,
-                                schedule_tiles(space_, swept_, tiles, turns, tiles, slice_height<Space>)};
-    chosen.schedule.depth = find_levels(swept_, as_numbered.members).count();
+    ChosenOrder<Ordinal> chosen{
+        as_numbered, schedule_tiles(space_, swept_, tiles, turns, tiles, Backend<Space>::slice_height)};
+    chosen.schedule.num_levels = find_levels(swept_, as_numbered.members).count();
     return chosen;
   }
 
-  /// A long row's pieces need a launch after the rows that it reads, so it cannot lie inside a strand.
+  /// A long row's pieces need a launch after the rows that it reads, so it cannot lie inside a chain.
   ChosenOrder<Ordinal> by_clusters(const Groups<Ordinal>& clusters) const {
     const Groups<Ordinal> colors =
         in_order(color<Memory>(call_, space_, contract(swept_, clusters), options_.coloring));
@@ -231,7 +230,8 @@ class OrderChooser {
       if (clusters.size(c) > 1 && has_long_row(clusters, c))
         return by_levels(rows_by_color(clusters, colors));
     }
-    return {rows_by_color(clusters, colors), schedule_clusters(clusters, colors, clusters_in_a_strand)};
+    return {rows_by_color(clusters, colors),
+            schedule_clusters(clusters, colors, Backend<Space>::clusters_in_a_chain)};
   }
 
   ChosenOrder<Ordinal> by_levels(const Groups<Ordinal>& by_color) const {
@@ -246,7 +246,7 @@ class OrderChooser {
   const Space& space_;
   const Pattern& whole_;
   const Options& options_;
-  Index threshold_, hub_length_;
+  Index threshold_, dense_length_;
   bool threads_wait_;
   std::optional<std::vector<Ordinal>> list_;
   Pattern swept_;

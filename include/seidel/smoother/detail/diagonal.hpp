@@ -3,27 +3,13 @@
 
 #include <iomanip>
 #include <optional>
+#include <seidel/prepared/detail/input_reader.hpp>
 #include <seidel/reduce/vectors.hpp>
 #include <seidel/smoother/detail/l1_sums.hpp>
 #include <seidel/smoother/options.hpp>
-#include <seidel/sparse/split_matrix.hpp>
-#include <seidel/sparse/validate.hpp>
+#include <seidel/sparse/detail/validate.hpp>
 
 namespace seidel::detail {
-
-/// By position. An inverse of 0 marks a skipped row.
-template <class Scalar, class Memory>
-struct Diagonal {
-  Array<Scalar, Memory> values;
-  Array<Scalar, Memory> inverses;
-  bool are_reciprocal = false;  // wherever the inverse is not 0
-  bool may_skip = true;
-
-  template <class X>
-  KOKKOS_FUNCTION typename X::value_type times(Index p, const X& x) const {
-    return values(p) * x(p);
-  }
-};
 
 template <class Real, class Memory>
 struct DiagonalPolicy {
@@ -75,20 +61,20 @@ DiagonalPolicy<Real, Memory> diagonal_policy(const char* call, const Options& op
 }
 
 /// Tells whether it found no inverse for a swept row.
-template <class Split>
+template <class Stored>
 struct ExtractDiagonal {
-  using Scalar = typename Split::scalar_type;
-  using Memory = typename Split::memory_space;
+  using Scalar = typename Stored::scalar_type;
+  using Memory = typename Stored::memory_space;
 
-  SplitReader<Split> reader;
+  InputReader<Stored> reader;
   DiagonalPolicy<real_t<Scalar>, Memory> policy;
-  L1Sums<Split> l1_sums;
+  L1Sums<Stored> l1_sums;
   Array<const Scalar, Memory> given_inverses;  // empty for none
-  Diagonal<Scalar, Memory> diagonal;
+  Diagonal<Scalar> diagonal;
   Index swept;
 
   KOKKOS_FUNCTION int operator()(Index p) const {
-    const auto row = static_cast<Index>(reader.split.order(p));
+    const auto row = static_cast<Index>(reader.pattern.order(p));
     const Scalar value = reader.diagonal(p);
     const real_t<Scalar> l1_sum = policy.kind == DiagonalKind::plain ? 0 : l1_sums.at(reader, p);
     const Scalar inverse = length(given_inverses) > 0 ? given_inverses(row) : policy.invert(value, l1_sum);
@@ -138,13 +124,14 @@ void refuse_zero_diagonals(const char* call, const Space& space, const Csr& A, c
        "need not change");
 }
 
-/// Fills `spare`, so that a failure loses nothing. Its arrays must have all of the split matrix's slots.
-template <class Space, class Split, class Scalar, class Memory>
-Diagonal<Scalar, Memory> extract_diagonal(const char* call, const Space& space, const Split& split,
-                                          const typename Split::Csr& A, Index swept,
-                                          const DiagonalPolicy<real_t<Scalar>, Memory>& policy,
-                                          const std::optional<Array<const Scalar, Memory>>& given,
-                                          Diagonal<Scalar, Memory> spare) {
+/// Fills `spare`, so that a failure loses nothing. Its vectors must have all of the layout's slots.
+template <class Stored, class Space, class Scalar, class Memory>
+Diagonal<Scalar> extract_diagonal(const char* call, const Space& space, const typename Stored::Layout& layout,
+                                  const typename Stored::Csr& A,
+                                  const DiagonalPolicy<real_t<Scalar>, Memory>& policy,
+                                  const std::optional<Array<const Scalar, Memory>>& given,
+                                  Diagonal<Scalar> spare) {
+  const Index swept = layout.num_swept();
   if (given) {
     if (length(*given) != A.num_rows) {
       fail(call, "inverse_diagonal has ", length(*given), " entries, but the matrix has ", A.num_rows,
@@ -157,15 +144,16 @@ Diagonal<Scalar, Memory> extract_diagonal(const char* call, const Space& space, 
     }
   }
   spare.are_reciprocal = !given && policy.kind == DiagonalKind::plain && policy.floor == 0;
-  const L1Sums<Split> l1_sums{{A, policy.duplicates, policy.kind == DiagonalKind::l1 ? 0 : A.num_rows},
-                              spare.values};
-  if (policy.kind != DiagonalKind::plain) l1_sums.prepare(space, split);
+  const L1Sums<Stored> l1_sums{{A, policy.duplicates, policy.kind == DiagonalKind::l1 ? 0 : A.num_rows},
+                               spare.values};
+  if (policy.kind != DiagonalKind::plain) l1_sums.prepare(space, layout);
   const auto skipped = static_cast<Index>(sum_integers(
       space, "seidel::Diagonal::extract", A.num_rows,
-      ExtractDiagonal<Split>{
-          {split, A}, policy, l1_sums, given.value_or(Array<const Scalar, Memory>()), spare, swept}));
+      ExtractDiagonal<Stored>{
+          {layout, A}, policy, l1_sums, given.value_or(Array<const Scalar, Memory>()), spare, swept}));
   if (skipped > 0 && !given && policy.on_zero == ZeroDiagonal::error) {
-    refuse_zero_diagonals(call, space, A, spare.inverses, split.position, swept, skipped);
+    refuse_zero_diagonals(call, space, A, view_of<Memory>(spare.inverses, A.num_rows), layout.position, swept,
+                          skipped);
   }
   spare.may_skip = skipped > 0;
   return spare;

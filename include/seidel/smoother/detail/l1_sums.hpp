@@ -1,15 +1,15 @@
 // The sums of magnitudes behind the l1 diagonals. Duplicates add up before their magnitude is taken.
 #pragma once
 
-#include <seidel/sparse/host_pattern.hpp>
-#include <seidel/sparse/split_matrix.hpp>
+#include <seidel/prepared/detail/input_reader.hpp>
+#include <seidel/sparse/detail/host_pattern.hpp>
 #include <vector>
 
 namespace seidel::detail {
 
-/// Chains the entries of a row that share a column.
+/// Links the entries of a row that share a column.
 struct Duplicate {
-  Index next = 0;  // 0 at the end of a chain
+  Index next = 0;  // 0 at the end of a list
   bool is_first = true;
 };
 
@@ -49,28 +49,28 @@ struct L1Term {
 };
 
 /// Each row's sum of the terms off its diagonal.
-template <class Split>
+template <class Stored>
 struct L1Sums {
-  using Real = real_t<typename Split::scalar_type>;
-  using Memory = typename Split::memory_space;
+  using Real = real_t<typename Stored::scalar_type>;
+  using Memory = typename Stored::memory_space;
 
-  L1Term<typename Split::Csr> term;
-  Array<typename Split::scalar_type, Memory> slots;  // a work vector, with the sums of the long rows' pieces
+  L1Term<typename Stored::Csr> term;
+  PermutedVector<typename Stored::scalar_type> slots;  // with the sums of the long rows' pieces
 
   struct LongEntry {
-    L1Term<typename Split::Csr> term;
-    Array<typename Split::offset_type, Memory> sources;
+    L1Term<typename Stored::Csr> term;
+    Array<typename Stored::offset_type, Memory> sources;
     KOKKOS_FUNCTION Real operator()(Index k) const { return term(static_cast<Index>(sources(k))); }
   };
 
-  void prepare(const typename Split::execution_space& space, const Split& split) const {
-    const auto& long_rows = split.long_rows;
+  void prepare(const typename Stored::execution_space& space, const typename Stored::Pattern& pattern) const {
+    const auto& long_rows = pattern.long_rows;
     sum_pieces(space, "seidel::Diagonal::l1", long_rows, {0, long_rows.pieces()},
                LongEntry{term, long_rows.sources}, slots);
   }
 
-  KOKKOS_FUNCTION Real at(const SplitReader<Split>& reader, Index p) const {
-    const auto row = static_cast<Index>(reader.split.order(p));
+  KOKKOS_FUNCTION Real at(const InputReader<Stored>& reader, Index p) const {
+    const auto row = static_cast<Index>(reader.pattern.order(p));
     Real sum = 0;
     if (reader.is_long(row)) {
       reader.for_each_entry(p,

@@ -57,7 +57,8 @@ double gershgorin_bound(const Space& space, const Matrix& A, const Inverses& inv
 /// With S = sqrt(|dinv|), the iteration runs on sign(dinv) S A S, which is similar to dinv A and is Hermitian
 /// if A is Hermitian and definite. Ghosts count as zero. The start is a fixed hash of the row.
 template <class Space, class Matrix, class Inverses>
-double estimate_largest_eigenvalue(const Space& space, const Matrix& A, const Inverses& inverses, int steps) {
+double estimate_largest_eigenvalue(const Space& space, const Matrix& A, const Inverses& inverses,
+                                   int iterations) {
   using Scalar = typename Matrix::scalar_type;
   using Real = real_t<Scalar>;
   const Index rows = A.num_rows;
@@ -80,8 +81,8 @@ double estimate_largest_eigenvalue(const Space& space, const Matrix& A, const In
   Tridiagonal T;
   Real norm = seidel::norm2(space, w);
   if (norm == 0) return 1;  // no row is swept
-  for (int step = 0; step < steps; ++step) {
-    const Real coupling = step == 0 ? 0 : norm;
+  for (int iteration = 0; iteration < iterations; ++iteration) {
+    const Real coupling = iteration == 0 ? 0 : norm;
     for_each(
         space, "seidel::Lanczos::advance", rows, KOKKOS_LAMBDA(Index i) {
           previous(i) = v(i);

@@ -1,107 +1,62 @@
-// What every method holds: the split matrix, and the order that it reports.
+// A method holds a smoother's options and arithmetic. The Engine holds its matrix and workspace, and calls:
 //
-// A method derives from Method, and adds a constructor (call, space, A, options) that reads no
-// values, set_values(call, space, A, inverses, workspace), which changes nothing if it throws, num_vectors(),
-// and sweep(space, call, workspace). Engine calls these, and those of Method's members that the method hides.
+//   Method(call, space, A, options)                     checks the options
+//   store(call, space, A, options)                      lays the matrix out, and reads no values
+//   set_values(call, space, matrix, A, inverses, pool)  changes nothing if it throws; may use two of the
+//   pool's vectors make_work(space, layout, pool)                      a Work<Value>, the struct that names
+//   its vectors sweep(runner, arguments, work)
+//
+// It also has `Options`, its `name`, and for AnySmoother its `keys` and read_options(reader, key). It may
+// hide the members below.
 #pragma once
 
-#include <seidel/smoother/detail/triangles.hpp>
-#include <seidel/smoother/detail/workspace.hpp>
-#include <seidel/sparse/row_kernels.hpp>
-#include <seidel/sparse/validate.hpp>
+#include <seidel/prepared/detail/fill_values.hpp>
+#include <seidel/prepared/detail/lay_out.hpp>
+#include <seidel/prepared/detail/residual.hpp>
+#include <seidel/smoother/detail/load_x.hpp>
+#include <seidel/smoother/detail/shared_keys.hpp>
 
 namespace seidel::detail {
 
-template <class Split>
+template <class Stored>
 struct Method {
-  using Scalar = typename Split::scalar_type;
-  using Ordinal = typename Split::ordinal_type;
-  using Space = typename Split::execution_space;
-  using Memory = typename Split::memory_space;
-  using Inverses = std::optional<Array<const Scalar, Memory>>;
-  using NarrowWork = WorkVectors<Pack<Scalar, 1>, Memory>;
+  using Scalar = typename Stored::scalar_type;
+  using Inverses = std::optional<Array<const Scalar, typename Stored::memory_space>>;
 
-  Split split;
-  std::vector<LongRow> long_rows;  // the host's copy
-  Array<const Ordinal, Memory> order;
-  std::vector<Index> color_offsets;
-  Index depth = 0;      // the steps of a half sweep that must follow one another
-  Index mailboxes = 0;  // the length of one more work vector, for wavefronts
+  /// Whether a sweep is SOR with the stored diagonal and schedule, so that SweepFactors describes it.
+  static constexpr bool is_sor = false;
 
   template <class Options>
   static Options options_for(const char* /*call*/, const Options& options, Index /*matrix_block_size*/) {
     return options;
   }
 
-  void check_sweep(const char* /*call*/, Direction /*direction*/, const Scalar& /*omega*/) const {}
-  bool is_symmetric() const { return true; }
-  std::optional<Triangles<Split>> triangles(const Scalar& /*omega*/, const NarrowWork& /*work*/) const {
+  template <class Options>
+  static Inverses given_inverses(const Options& /*options*/) {
     return std::nullopt;
   }
-  std::size_t scratch_values() const { return FoldFor<Space>::lanes; }  // the most that a team asks for
-  std::size_t bytes() const {
-    return split.bytes() + (order.data() == split.order.data() ? 0 : bytes_of(order));
-  }
 
-  /// Readies the long rows among the positions [begin, end) for a product with x.
-  template <class X>
-  void multiply_long_rows(const Space& space, Side side, Index begin, Index end, const X& x) const {
-    multiply_pieces(space, split.long_rows, pieces_between(long_rows, side, begin, end), x);
-  }
+  void check_sweep(const char* /*call*/, Direction /*direction*/, const Scalar& /*omega*/) const {}
+  bool is_symmetric() const { return true; }
+  std::size_t bytes() const { return 0; }
+
+  /// The most values of scratch that a team asks for.
+  std::size_t scratch_values() const { return FoldFor<typename Stored::execution_space>::lanes; }
+};
+
+template <template <class> class SomeMethod>
+struct MethodTag {
+  template <class Stored>
+  using For = SomeMethod<Stored>;
 };
 
 template <class Matrix, class Options>
-SplitFormat format_for(const char* call, const Matrix& A, const Options& options) {
+StorageFormat format_for(const char* call, const Matrix& A, const Options& options) {
   if (options.long_row_threshold < 0) {
     fail(call, "long_row_threshold is ", options.long_row_threshold, "; use 0 to have it chosen");
   }
   return {options.long_row_threshold > 0 ? options.long_row_threshold
-                                         : automatic_long_row_threshold(A.num_rows, length(A.entries)),
-          options.precision == Precision::single};
-}
-
-template <class Split, class Value, class Update>
-struct RowProducts {
-  static constexpr bool is_lean = sizeof(Value) <= 8;
-  typename Split::Triangle triangle[2];
-  Array<Value, typename Split::memory_space> x[2];
-  Update update;
-
-  template <int count>
-  KOKKOS_FUNCTION void run(Index first) const {
-    Value sums[count] = {};
-    SEIDEL_UNROLL(2)
-    for (int side = lower; side <= upper; ++side) {
-      if (x[side].data() != nullptr) triangle[side].template multiply<count, 0>(first, x[side], sums);
-    }
-    for (int r = 0; r < count; ++r) update(first + r, sums[r]);
-  }
-};
-
-/// The vectors that L and U multiply. An empty one leaves its triangle out.
-template <class Vector>
-struct Multiplicands {
-  Vector by_side[2];
-
-  static Multiplicands only(Side side, const Vector& x) {
-    Multiplicands factors;
-    factors.by_side[side] = x;
-    return factors;
-  }
-};
-
-/// Calls update(p, sum) with the product of each row at the positions [begin, end).
-template <class Space, class Split, class Vector, class Update>
-void multiply_rows(const Space& space, const std::string& label, const Method<Split>& method, Index begin,
-                   Index end, const Multiplicands<Vector>& x, const Update& update) {
-  for (const Side side : {lower, upper}) {
-    if (x.by_side[side].data() != nullptr)
-      method.multiply_long_rows(space, side, begin, end, x.by_side[side]);
-  }
-  const auto& triangle = method.split.triangle;
-  launch_rows(space, label, begin, end,
-              RowProducts<Split, typename Vector::value_type, Update>{
-                  {triangle[lower], triangle[upper]}, {x.by_side[lower], x.by_side[upper]}, update});
+                                         : automatic_long_row_threshold(A.num_rows, length(A.entries))};
 }
 
 }  // namespace seidel::detail

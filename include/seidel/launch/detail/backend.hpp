@@ -1,0 +1,166 @@
+// One table of all that differs between backends. Kernels ask it, and never which backend they are on.
+//
+// A size marked (bits) fixes an order of operations, so that changing it changes the last bits of results.
+#pragma once
+
+#include <limits>
+#include <seidel/support/detail/compiler.hpp>
+#include <seidel/support/detail/integers.hpp>
+#include <seidel/support/detail/kokkos_bridge.hpp>
+
+#if defined(KOKKOS_ENABLE_CUDA) && CUDART_VERSION >= 11040
+#define SEIDEL_HAS_CUDA_GRAPHS
+#endif
+
+namespace seidel::detail {
+
+struct CpuBackend {
+  /// The lanes that execute together: a warp, or AMD's wavefront.
+  static constexpr int subgroup_width = 1;
+  /// Whether neighboring threads should take neighboring elements. Otherwise each takes a contiguous run.
+  static constexpr bool coalesces = false;
+  /// Whether a team that has started keeps running while another spins for it. A CPU may deschedule one.
+  static constexpr bool teams_keep_running = false;
+  /// Whether a lane keeps running while another of its subgroup spins for it.
+  static constexpr bool lanes_are_independent = false;
+  static constexpr bool has_one_thread = false;
+
+  /// Whether a kernel has finished when its launch returns.
+  static constexpr bool is_synchronous = false;
+  static constexpr bool replays_graphs = false;
+  /// Whether a load can tell the cache to drop its value first.
+  static constexpr bool streams_loads = false;
+  /// Whether the host can watch pinned memory for a running kernel's `signal_host`.
+  static constexpr bool can_signal_host = false;
+  /// Whether a team's broadcast is also a barrier on global memory.
+  static constexpr bool broadcast_is_barrier = true;
+  /// Whether Kokkos grows its team scratch in the first launch that needs more.
+  static constexpr bool grows_scratch = true;
+
+  /// What Seidel's kernels ask for; 0 leaves it to the launch layer.
+  static constexpr int team_size = 0;
+  /// The same for teams that work together. The launch layer's choice can follow a CPU's thread count, and a
+  /// compiler may fuse multiplies and adds differently for one thread and for several.
+  static constexpr int cooperating_team_size = 1;
+  static constexpr int sync_free_team_size = 1;
+  /// Holds a kernel to the registers with which it fills a core.
+  using FullOccupancy = Kokkos::LaunchBounds<>;
+  /// The entries of a row that one thread loads before it uses any.
+  static constexpr int loads_in_flight = 1;
+
+  static constexpr int slice_height = 4;
+  static constexpr int rows_per_thread = slice_height;
+  /// Whether the automatic order cuts the rows into tiles.
+  static constexpr bool sweeps_tiles = true;
+  static constexpr Index clusters_in_a_chain = 16;
+  /// From this many rows on, a sweep permutes the caller's vectors in passes of their own.
+  static constexpr Index rows_to_permute_apart = std::numeric_limits<Index>::max();
+
+  static constexpr int fold_groups = 1, fold_group_size = 8;  // (bits)
+  /// A reduction's rows go to blocks that are multiples of this (bits).
+  static constexpr Index reduction_block = 4096;
+  /// The most blocks, for a reduction that needs few registers and for any other (bits).
+  static constexpr Index most_light_blocks = 8192, most_blocks = 8192;
+  /// The scratch in which a team gathers the terms of short segments.
+  static constexpr Index segment_buffer_bytes = 512;
+  /// Whether exact sums add integers, which no flag of the compiler can spoil, or doubles.
+  static constexpr bool sums_in_integers = true;
+
+  /// A program's lanes, and the entries that each takes at once, of up to 8 bytes and of more (bits).
+  static constexpr int program_lanes = 1, program_unroll = 128, program_wide_unroll = 128;
+  /// The least entries of a program's block, and the most blocks (bits).
+  static constexpr Index program_block = 4096, most_program_blocks = 2048;
+};
+
+/// Assumes nothing that only some GPUs give.
+struct GpuBackend {
+  static constexpr int subgroup_width = 32;
+  static constexpr bool coalesces = true;
+  static constexpr bool teams_keep_running = false;
+  static constexpr bool lanes_are_independent = false;
+  static constexpr bool has_one_thread = false;
+
+  static constexpr bool is_synchronous = false;
+  static constexpr bool replays_graphs = false;
+  static constexpr bool streams_loads = false;
+  static constexpr bool can_signal_host = false;
+  static constexpr bool broadcast_is_barrier = true;
+  static constexpr bool grows_scratch = false;
+
+  static constexpr int team_size = 256;
+  static constexpr int cooperating_team_size = 256;
+  static constexpr int sync_free_team_size = 128;
+  using FullOccupancy = Kokkos::LaunchBounds<>;
+  static constexpr int loads_in_flight = 8;
+
+  static constexpr int slice_height = 32;
+  static constexpr int rows_per_thread = 1;
+  static constexpr bool sweeps_tiles = false;
+  static constexpr Index clusters_in_a_chain = 256;
+  static constexpr Index rows_to_permute_apart = Index{1} << 18;
+
+  static constexpr int fold_groups = 16, fold_group_size = 16;
+  static constexpr Index reduction_block = 2048;
+  // A GPU is fastest when all teams run at once and so end together. A large one has room for this many.
+  static constexpr Index most_light_blocks = 640, most_blocks = 384;
+  static constexpr Index segment_buffer_bytes = 16384;
+  static constexpr bool sums_in_integers = false;
+
+  static constexpr int program_lanes = fold_groups * fold_group_size, program_unroll = 8,
+                       program_wide_unroll = 2;
+  static constexpr Index program_block = 1, most_program_blocks = 256;
+};
+
+template <class Space>
+struct Backend : std::conditional_t<std::is_same_v<typename Space::memory_space, Kokkos::HostSpace>,
+                                    CpuBackend, GpuBackend> {};
+
+#ifdef KOKKOS_ENABLE_SERIAL
+template <>
+struct Backend<Kokkos::Serial> : CpuBackend {
+  static constexpr bool has_one_thread = true;
+  static constexpr bool is_synchronous = true;
+};
+#endif
+
+#ifdef KOKKOS_ENABLE_OPENMP
+template <>
+struct Backend<Kokkos::OpenMP> : CpuBackend {
+  static constexpr bool is_synchronous = true;
+};
+#endif
+
+#ifdef KOKKOS_ENABLE_CUDA
+template <>
+struct Backend<Kokkos::Cuda> : GpuBackend {
+  static constexpr bool teams_keep_running = true;
+  static constexpr bool lanes_are_independent = true;  // from Volta on, which threads_may_wait checks
+  static constexpr bool streams_loads = true;
+  static constexpr bool can_signal_host = true;
+  // With bounds checks, Kokkos fences after each launch.
+#if defined(SEIDEL_HAS_CUDA_GRAPHS) && !defined(KOKKOS_ENABLE_DEBUG_BOUNDS_CHECK)
+  static constexpr bool replays_graphs = true;
+#endif
+  // These have room for 2048 threads on a core.
+#if defined(KOKKOS_ARCH_VOLTA70) || defined(KOKKOS_ARCH_AMPERE80) || defined(KOKKOS_ARCH_HOPPER90) || \
+    defined(KOKKOS_ARCH_BLACKWELL100) || defined(KOKKOS_ARCH_BLACKWELL103)
+  using FullOccupancy = Kokkos::LaunchBounds<1024, 2>;
+#endif
+};
+#endif
+
+#ifdef KOKKOS_ENABLE_HIP
+template <>
+struct Backend<HipSpace> : GpuBackend {
+  static constexpr int subgroup_width = hip_wavefront_width;
+};
+#endif
+
+#ifdef KOKKOS_ENABLE_SYCL
+template <>
+struct Backend<SyclSpace> : GpuBackend {
+  static constexpr bool broadcast_is_barrier = false;
+};
+#endif
+
+}  // namespace seidel::detail

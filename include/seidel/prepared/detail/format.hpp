@@ -1,0 +1,36 @@
+// The choices in how a matrix is split into triangles.
+#pragma once
+
+#include <algorithm>
+#include <seidel/support/detail/integers.hpp>
+
+namespace seidel::detail {
+
+/// The strict triangles of the reordered matrix. Ghost columns belong to the upper.
+enum Side : int { lower = 0, upper = 1 };
+
+constexpr Side opposite(Side side) { return side == lower ? upper : lower; }
+
+/// Rows with more entries than this are long: four times the mean, which bounds the padding that
+/// one row causes, but no fewer than repay a team and no more than one thread should wait for.
+inline Index automatic_long_row_threshold(Index rows, Index entries) {
+  return std::clamp<Index>(4 * divide_up(entries, larger<Index>(rows, 1)), 64, 256);
+}
+
+/// A range of positions.
+struct DiagonalBlock {
+  Index begin, end;
+};
+
+struct StorageFormat {
+  Index long_row_threshold = 0;
+  bool nearest_last = false;  // sorts each row so that the columns that a sweep updates last come last
+  Index block_size = 1;       // the diagonal blocks belong to neither triangle
+
+  KOKKOS_FUNCTION DiagonalBlock block_of(Index position) const {
+    const Index begin = block_size == 1 ? position : position - position % block_size;
+    return {begin, begin + block_size};
+  }
+};
+
+}  // namespace seidel::detail

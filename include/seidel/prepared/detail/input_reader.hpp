@@ -1,0 +1,88 @@
+// Reading the caller's matrix as a layout sees it.
+#pragma once
+
+#include <seidel/prepared/detail/stored_matrix.hpp>
+
+namespace seidel::detail {
+
+template <class Stored>
+struct InputReader {
+  using Scalar = typename Stored::scalar_type;
+  // A GPU thread loads whole sectors of its row at once, before its neighbors push them out of the cache.
+  static constexpr int unroll = Backend<typename Stored::execution_space>::loads_in_flight;
+
+  typename Stored::Pattern pattern;
+  typename Stored::Csr A;
+
+  KOKKOS_FUNCTION Index begin(Index row) const { return static_cast<Index>(A.row_map(row)); }
+  KOKKOS_FUNCTION bool is_long(Index row) const {
+    return begin(row + 1) - begin(row) > pattern.format.long_row_threshold;
+  }
+
+  /// Whether the slices hold the row itself, and a byte can say where each of its entries came from.
+  KOKKOS_FUNCTION bool has_sources(Index row) const {
+    return !is_long(row) && begin(row + 1) - begin(row) <= no_source;
+  }
+
+  /// Calls visit(side, slot, k) for each entry that the slices hold at position p. k counts from the
+  /// beginning of the input's row, and is -1 for a long row's piece.
+  template <class Visit>
+  KOKKOS_FUNCTION void for_each_entry(Index p, const Visit& visit) const {
+    const auto row = static_cast<Index>(pattern.order(p));
+    if (is_long(row)) {
+      const LongRow& long_row = pattern.long_rows.at(p);
+      for (int side = lower; side <= upper; ++side) {
+        for (Index piece = long_row.pieces_begin[side]; piece < long_row.pieces_end[side]; ++piece) {
+          visit(static_cast<Side>(side), pattern.long_rows.first_slot + piece, Index{-1});
+        }
+      }
+      return;
+    }
+    const DiagonalBlock block = pattern.format.block_of(p);
+    for (Index first = begin(row), end = begin(row + 1), k = first; k < end; k += unroll) {
+      typename Stored::ordinal_type slots[unroll] = {};
+
+      SEIDEL_UNROLL(unroll)
+      for (int j = 0; j < unroll; ++j) {
+        if (k + j < end) slots[j] = A.entries(k + j);
+      }
+      SEIDEL_UNROLL(unroll)
+      for (int j = 0; j < unroll; ++j) {
+        if (static_cast<Index>(slots[j]) < pattern.num_rows) slots[j] = pattern.position(slots[j]);
+      }
+      SEIDEL_UNROLL(unroll)
+      for (int j = 0; j < unroll; ++j) {
+        const auto slot = static_cast<Index>(slots[j]);
+        if (k + j < end && (slot < block.begin || slot >= block.end))
+          visit(slot < p ? lower : upper, slot, k + j - first);
+      }
+    }
+  }
+
+  /// A range of the input's entries that holds all that the row at position p has in its diagonal block.
+  KOKKOS_FUNCTION Kokkos::pair<Index, Index> around_diagonal(Index p) const {
+    const auto row = static_cast<Index>(pattern.order(p));
+    if (!is_long(row)) return {begin(row), begin(row + 1)};
+    const LongRow& long_row = pattern.long_rows.at(p);
+    return {long_row.diagonal_begin, long_row.diagonal_end};
+  }
+
+  KOKKOS_FUNCTION Scalar diagonal(Index p) const {
+    const auto row = static_cast<Index>(pattern.order(p));
+    const auto range = around_diagonal(p);
+    Scalar sum = 0;
+    for (Index k = range.first, end = range.second; k < end; k += unroll) {
+      bool is_diagonal[unroll];
+      SEIDEL_UNROLL(unroll)
+      for (int j = 0; j < unroll; ++j)
+        is_diagonal[j] = k + j < end && static_cast<Index>(A.entries(k + j)) == row;
+      SEIDEL_UNROLL(unroll)
+      for (int j = 0; j < unroll; ++j) {
+        if (is_diagonal[j]) sum += A.values(k + j);
+      }
+    }
+    return sum;
+  }
+};
+
+}  // namespace seidel::detail

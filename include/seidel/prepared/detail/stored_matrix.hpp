@@ -1,0 +1,44 @@
+// A matrix in Seidel's own numbering and storage: a layout and one set of values.
+#pragma once
+
+#include <memory>
+#include <seidel/prepared/detail/layout.hpp>
+#include <seidel/prepared/detail/triangle.hpp>
+#include <seidel/prepared/detail/values.hpp>
+#include <seidel/sparse/csr.hpp>
+
+namespace seidel::detail {
+
+template <class Scalar, class Ordinal, class Offset, class Device>
+struct StoredMatrix {
+  using scalar_type = Scalar;
+  using ordinal_type = Ordinal;
+  using offset_type = Offset;
+  using execution_space = typename Device::execution_space;
+  using memory_space = typename Device::memory_space;
+  using Csr = CsrMatrix<Scalar, Ordinal, Offset, memory_space>;
+  using Pattern = StoredPattern<Ordinal, Offset, Device>;
+  using Layout = detail::Layout<Ordinal, Offset, Device>;
+  using Triangle = detail::Triangle<Scalar, Ordinal, execution_space>;
+  template <class Value>
+  using Pool = VectorPool<Value, execution_space, memory_space>;
+
+  std::shared_ptr<const Layout> layout;
+  Values<Scalar, memory_space> values;
+
+  StoredMatrix() = default;
+
+  /// With room for the values, which fill_values then sets.
+  StoredMatrix(const execution_space& space, Layout finished, bool rounds)
+      : layout(std::make_shared<const Layout>(std::move(finished))), values(space, *layout, rounds) {}
+
+  Triangle triangle(Side side) const {
+    const auto& slices = layout->triangle[side];
+    return {
+        {slices.slice_begin}, slices.columns.data(), values.full[side].data(), values.singles[side].data()};
+  }
+
+  std::size_t bytes() const { return layout->bytes() + values.bytes(); }
+};
+
+}  // namespace seidel::detail

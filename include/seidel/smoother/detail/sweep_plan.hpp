@@ -1,0 +1,76 @@
+// What each stage of each half does in one call, for every ordered method. Nothing changes it afterwards.
+#pragma once
+
+#include <seidel/ordering/detail/schedule.hpp>
+#include <seidel/prepared/detail/half_sweep.hpp>
+#include <seidel/smoother/detail/sweep_arguments.hpp>
+
+namespace seidel::detail {
+
+/// The stage that ends one half of a symmetric sweep begins the next, and one launch can do both.
+enum class Turns { apart, fused };
+
+/// Only halves that alternate can pass a product on, so k symmetric sweeps read 2k + 1 triangles, or 2k from
+/// zero. The residual reads one more.
+template <class Scalar>
+class SweepPlan {
+ public:
+  template <class SomeLayout>
+  SweepPlan(const SomeLayout& layout, const SweepArguments<Scalar>& given, Turns turns)
+      : overlaps(given.halo && !given.from_zero() && given.count > 0 && length(layout.boundary) > 0),
+        gathers_apart(layout.gathers_apart && given.count > 0 && !overlaps),
+        scatters_apart(layout.scatters_apart && given.count > 0),
+        given_(given),
+        // Ghosts and rows that are not swept lie beyond the last stage.
+        may_turn_(turns == Turns::fused && given.direction == Direction::symmetric &&
+                  layout.num_swept() == layout.num_cols) {}
+
+  const bool overlaps;  // the first half's product ahead is taken while the ghosts are on their way
+  const bool gathers_apart, scatters_apart;
+
+  Side behind(Index half) const { return given_.is_forward(half) ? lower : upper; }
+
+  /// The side whose product the last half does not keep.
+  Side last_ahead() const { return opposite(behind(given_.halves() - 1)); }
+
+  /// Calls run(stage, half_sweep) for each launch, in order.
+  template <class Run>
+  void for_each_stage(const std::vector<Stage>& stages, const Run& run) const {
+    const auto count = static_cast<Index>(stages.size());
+    bool turns = false;
+    for (Index half = 0; half < given_.halves(); ++half) {
+      for (Index k = turns ? 1 : 0; k < count; ++k) {
+        const Stage& stage = stages[behind(half) == lower ? k : count - 1 - k];
+        turns = may_turn_ && k > 0 && k + 1 == count && half + 1 < given_.halves() &&
+                stage.kind == StageKind::level;
+        run(stage, plan(half, stage, turns));
+      }
+    }
+  }
+
+ private:
+  Ahead ahead(Index half) const {
+    if (half == 0) return given_.from_zero() ? Ahead::zero : overlaps ? Ahead::kept : Ahead::multiply;
+    if (given_.direction != Direction::symmetric) return Ahead::multiply;
+    return half == 1 && given_.from_zero() ? Ahead::implied : Ahead::kept;
+  }
+
+  HalfSweep plan(Index half, const Stage& stage, bool turns) const {
+    const Index next = half + (turns ? 2 : 1);
+    const bool is_last = next == given_.halves();
+    HalfSweep sweep;
+    sweep.behind = behind(half);
+    sweep.takes_ahead_first = ahead(half) == Ahead::multiply && stage.kind == StageKind::sync_free;
+    sweep.ahead = sweep.takes_ahead_first ? Ahead::kept : ahead(half);
+    sweep.keeps = is_last ? given_.residual.has_value() : ahead(next) == Ahead::kept;
+    sweep.turns = turns;
+    sweep.b_is_gathered = gathers_apart && half == 0 && !sweep.takes_ahead_first;
+    sweep.stores_result = is_last && !scatters_apart;
+    return sweep;
+  }
+
+  const SweepArguments<Scalar>& given_;
+  bool may_turn_;
+};
+
+}  // namespace seidel::detail

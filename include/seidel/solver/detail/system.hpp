@@ -1,0 +1,130 @@
+#pragma once
+
+#include <functional>
+#include <seidel/solver/detail/row_scales.hpp>
+#include <seidel/solver/detail/vector_updates.hpp>
+#include <seidel/sparse/spmv.hpp>
+#include <utility>
+
+namespace seidel::detail {
+
+template <class Scalar>
+struct RowProduct {
+  Scalar sum;
+  real_t<Scalar> terms;  // the sum of their magnitudes
+};
+
+template <class Scalar>
+struct SumWithTerms {
+  using value_type = RowProduct<Scalar>;
+  KOKKOS_FUNCTION value_type identity() const { return {}; }
+  KOKKOS_FUNCTION void add(value_type& row, const Scalar& term) const {
+    join(row, {term, rough_magnitude(term)});
+  }
+  KOKKOS_FUNCTION void join(value_type& row, const value_type& other) const {
+    row = {row.sum + other.sum, row.terms + other.terms};
+  }
+};
+
+template <class Vector, class Reals>
+struct StoreRowProduct {
+  Vector y;
+  Reals terms;
+  KOKKOS_FUNCTION void operator()(Index row, const RowProduct<typename Vector::value_type>& product) const {
+    y(row) = product.sum;
+    terms(row) = product.terms;
+  }
+};
+
+/// y = A x, and terms = |A| |x|.
+template <class Space, class Vector, class Reals, class Matrix>
+void multiply_with_terms(const Space& space, const Vector& y, const Reals& terms, const Matrix& A,
+                         const Vector& x) {
+  using Scalar = typename Matrix::scalar_type;
+  store_segments(space, "seidel::solver::product", A.row_map, length(A.entries), SumWithTerms<Scalar>{},
+                 EntryTimesX<Matrix>{A.entries, A.values, columns_of<const Scalar, Space>(x)},
+                 StoreRowProduct<Vector, Reals>{y, terms});
+}
+
+template <class Vector, class Reals>
+struct EntryOverScale {
+  Vector x;
+  Reals scales;
+  KOKKOS_FUNCTION typename Vector::value_type operator()(Index i) const { return divided(x(i), scales(i)); }
+};
+
+template <class Preconditioner, class Space, class Vector>
+using PreconditionCall = decltype(std::declval<const Preconditioner&>().precondition(
+    std::declval<const Space&>(), std::declval<const Vector&>(), std::declval<const Vector&>()));
+
+template <class Preconditioner>
+using IsSymmetricCall = decltype(std::declval<const Preconditioner&>().is_symmetric());
+
+/// The matrix, the preconditioner and the null vectors of one solve. With null vectors, and P for the
+/// projection that takes them out, the methods solve P A x = P b for an x = P x.
+template <class ExecutionSpace, class Matrix>
+struct System {
+  using Space = ExecutionSpace;
+  using Scalar = typename Matrix::scalar_type;
+  using Real = real_t<Scalar>;
+  using Memory = typename Matrix::memory_space;
+  using Vector = Array<Scalar, Memory>;
+  using Reals = Array<Real, Memory>;
+
+  System(const Space& instance, const Matrix& matrix) : space(instance), A(matrix), row_scales(space, A) {}
+
+  /// Keeps a reference to it.
+  template <class Preconditioner>
+  void take_preconditioner(const Preconditioner& given) {
+    has_smoother = is_valid<IsSymmetricCall, Preconditioner>;
+    preconditioner = [&instance = space, &given](const Vector& z, const Vector& r) {
+      if constexpr (is_valid<PreconditionCall, Preconditioner, Space, Vector>) {
+        given.precondition(instance, z, r);
+      } else {
+        given(instance, z, r);
+      }
+    };
+  }
+
+  const Space& space;
+  Matrix A;
+  RowScales<Space, Matrix> row_scales;
+  bool has_smoother = false;
+  std::function<void(const Vector& z, const Vector& r)> preconditioner;
+  std::function<void(const Vector&)> remove_null_vectors;  // empty if none were given
+
+  Vector new_vector(const char* label) const { return allocate<Scalar, Memory>(space, label, A.num_rows); }
+  Reals new_reals(const char* label) const { return allocate<Real, Memory>(space, label, A.num_rows); }
+
+  void project(const Vector& x) const {
+    if (remove_null_vectors) remove_null_vectors(x);
+  }
+
+  /// The rounding errors of heavy rows must not spread to the light ones.
+  void project_residual(const Vector& r) const {
+    if (remove_null_vectors && row_scales.are_rows_alone_scaled())
+      return row_scales.while_divided(space, r, remove_null_vectors);
+    project(r);
+  }
+
+  void precondition(const Vector& z, const Vector& r) const {
+    preconditioner(z, r);
+    project(z);
+  }
+
+  void multiply(const Vector& y, const Vector& x) const {
+    seidel::spmv(space, y, A, x);
+    project_residual(y);
+  }
+
+  /// The Euclidean norm of x, each entry over its scale. Empty scales are all 1.
+  template <class X>
+  double norm(const X& x, const Reals& scales = {}) const {
+    if (length(scales) == 0) return seidel::norm2(space, x);
+    using Entry = typename X::value_type;
+    const UsersTerms<Entry, EntryOverScale<X, Reals>, 1> terms{{length(x), 1}, {x, scales}};
+    return std::get<0>(reduce_as(space, "seidel::solver::norm", make_reduction(SumOfSquares<Real>{}, terms)));
+  }
+};
+
+}  // namespace seidel::detail

@@ -1,0 +1,72 @@
+// Kokkos deals a kernel's work to as many OpenMP threads as it asks for. If it gets fewer, part of the work
+// is silently left undone.
+#pragma once
+
+#include <seidel/support/detail/kokkos_bridge.hpp>
+#include <seidel/support/error.hpp>
+#include <string_view>
+#ifdef KOKKOS_ENABLE_OPENMP
+#include <omp.h>
+#endif
+
+namespace seidel::detail {
+
+/// While this lives, OpenMP may not choose to start fewer threads for the calling one.
+class FixedThreadCount {
+ public:
+  FixedThreadCount(const FixedThreadCount&) = delete;
+  FixedThreadCount& operator=(const FixedThreadCount&) = delete;
+
+#ifdef KOKKOS_ENABLE_OPENMP
+  FixedThreadCount() : was_dynamic_(omp_get_dynamic() != 0) {
+    if (was_dynamic_) omp_set_dynamic(0);
+  }
+  ~FixedThreadCount() {
+    if (was_dynamic_) omp_set_dynamic(1);
+  }
+
+ private:
+  bool was_dynamic_;
+#else
+  FixedThreadCount() {}  // NOLINT(modernize-use-equals-default): so that no variable of this type is unused
+#endif
+};
+
+/// Inside a parallel region, Kokkos 3 runs a plain loop on the calling thread, and gets all else wrong.
+enum class LoopKind { plain, any };
+
+/// Refuses where the instance cannot get its threads.
+template <class Space>
+void require_threads(const Space& /*space*/, std::string_view /*call*/, LoopKind /*kind*/ = LoopKind::any) {}
+
+#ifdef KOKKOS_ENABLE_OPENMP
+inline void require_threads(const Kokkos::OpenMP& space, std::string_view call,
+                            [[maybe_unused]] LoopKind kind = LoopKind::any) {
+#if KOKKOS_VERSION < 40000
+  if (Kokkos::OpenMP::in_parallel()) {
+    if (kind == LoopKind::plain) return;
+    fail(std::string(call),
+         "Kokkos 3 cannot launch on OpenMP inside a parallel region, nor from another thread than the one "
+         "that started it; call from outside, use the Serial backend there, or take Kokkos 4");
+  }
+#endif
+  if (omp_get_level() > 0) return;
+  const int allowed = omp_get_max_active_levels() == 0 ? 1 : omp_get_thread_limit();
+  if (allowed < space.concurrency()) {
+    fail(std::string(call), "Kokkos expects ", space.concurrency(),
+         " OpenMP threads, but OMP_THREAD_LIMIT or OMP_MAX_ACTIVE_LEVELS allows ", allowed,
+         "; lift that limit, or start Kokkos with fewer threads");
+  }
+}
+#endif
+
+/// Every launch runs under one of these.
+class AllThreads : FixedThreadCount {
+ public:
+  template <class Space>
+  AllThreads(const Space& space, std::string_view label, LoopKind kind = LoopKind::any) {
+    require_threads(space, label, kind);
+  }
+};
+
+}  // namespace seidel::detail
