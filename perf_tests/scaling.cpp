@@ -110,8 +110,7 @@ std::vector<std::string> standard_pairs() {
 int main(int argc, char** argv) try {
   const Kokkos::ScopeGuard kokkos(argc, argv);
   std::vector<std::string> pairs = standard_pairs();
-  std::vector<std::string> methods{"auto",  "multicolor", "natural", "cluster",
-                                   "block", "two-stage",  "jacobi",  "chebyshev"};
+  std::vector<std::string> methods = seidel::detail::method_keys();
   CLI::App app("Compares each method's costs on a small and a large matrix.", "seidel_perf_scaling");
   app.add_option("MATRIX", pairs, "Pairs of them, named as for seidel_perf_sweep, with even numbers of rows");
   app.add_option("--methods", methods, "Separated by commas")

@@ -27,7 +27,8 @@ jobs:
       - uses: actions/checkout@v4
         with:
           fetch-depth: 0 # the stage `release` reads earlier releases
-      - uses: actions/cache@v4
+      - uses: actions/cache/restore@v4
+        id: cache
         with:
           path: |
             /var/cache/seidel/ccache
@@ -36,3 +37,11 @@ jobs:
           key: debian12-${{ hashFiles('scripts/lib/kokkos.sh') }}-${{ github.sha }}
           restore-keys: debian12-${{ hashFiles('scripts/lib/kokkos.sh') }}-
       - run: .ci/run
+      - uses: actions/cache/save@v4
+        if: always()
+        with:
+          path: |
+            /var/cache/seidel/ccache
+            /var/cache/seidel/kokkos
+            /var/cache/seidel/kokkos-debug
+          key: ${{ steps.cache.outputs.cache-primary-key }}

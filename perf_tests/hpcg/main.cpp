@@ -90,8 +90,8 @@ class Run {
 };
 
 void declare_options(CLI::App& app, Arguments& to) {
-  std::vector<std::string> methods{"auto",      "multicolor", "natural",  "cluster",
-                                   "two-stage", "jacobi",     "chebyshev"};
+  std::vector<std::string> methods = seidel::detail::method_keys();
+  methods.erase(std::find(methods.begin(), methods.end(), "block"));  // this matrix has no blocks
   for (const Peer& peer : kokkos_kernels_peers()) methods.push_back(method_name(peer));
   app.option_defaults()->always_capture_default();
   app.add_option("--size", to.size, "The grid's width")->check(CLI::Range(1, 424));

@@ -118,7 +118,7 @@ TEST_P(Asynchrony, EveryLaunchVariantIsRight) {
   });
 }
 
-TEST_P(Asynchrony, KeplerNeverGetsAutoNorAWavefront) {
+TEST_P(Asynchrony, KeplerNeverGetsAutoNorASyncFreeStage) {
   using namespace seidel::launch;
   Random random(38);
   const Matrix A = random_matrix(random, {420, 0, 6, {3000}});

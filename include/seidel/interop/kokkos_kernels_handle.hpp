@@ -1,7 +1,7 @@
 // KokkosKernelsHandle, as far as Gauss-Seidel goes, and the names that its calls take.
 #pragma once
 
-#include <seidel/interop/detail/gs_handle.hpp>
+#include <seidel/interop/kokkos_kernels_gs_handle.hpp>
 #if KOKKOS_VERSION >= 40000
 #include <KokkosSparse_Utils.hpp>
 #endif
@@ -41,8 +41,8 @@ class KokkosKernelsHandle {
   using const_nnz_lno_t = const nnz_lno_t;
   using const_nnz_scalar_t = const nnz_scalar_t;
   using GaussSeidelHandleType =
-      detail::GsHandle<detail::StoredMatrix<nnz_scalar_t, nnz_lno_t, size_type,
-                                            Kokkos::Device<HandleExecSpace, HandlePersistentMemorySpace>>>;
+      GaussSeidelHandle<detail::StoredMatrix<nnz_scalar_t, nnz_lno_t, size_type,
+                                             Kokkos::Device<HandleExecSpace, HandlePersistentMemorySpace>>>;
   using PointGaussSeidelHandleType = GaussSeidelHandleType;
   using ClusterGaussSeidelHandleType = GaussSeidelHandleType;
   using TwoStageGaussSeidelHandleType = GaussSeidelHandleType;

@@ -31,7 +31,7 @@ namespace seidel {
 
 /// The base of every smoother, so a function that takes one by reference takes any method.
 ///
-/// detail::Columns at or past num_rows() are ghosts: read, never written. A smoother keeps its own copy of
+/// Columns at or past num_rows() are ghosts: read, never written. A smoother keeps its own copy of
 /// the matrix. Sweeps do not wait for the device. They share a workspace, so calls on one smoother run in
 /// turn. A call that throws changes neither the smoother nor the caller's vectors.
 template <class Scalar = double, class Ordinal = int, class Offset = int, class Device = DefaultDevice>
@@ -101,7 +101,7 @@ class SmootherBase {
                              : "the smoother was built with an inverse_diagonal; pass a new one");
     }
     detail::refuse_capture(call, space);
-    const auto turn = held.call_order.take_turn(call, space);
+    const auto hold = held.call_order.hold(call, space);
     detail::naming_memory_errors(call, [&] {
       held.set_values(call, space, detail::point_matrix<typename Stored::Csr>(call, space, matrix),
                       inverse_diagonal);
@@ -139,6 +139,11 @@ class SmootherBase {
   }
 
  protected:
+  SmootherBase() = default;
+  SmootherBase(SmootherBase&&) noexcept = default;
+  SmootherBase& operator=(SmootherBase&&) noexcept = default;
+  ~SmootherBase() = default;
+
   using Stored = detail::StoredMatrix<Scalar, Ordinal, Offset, detail::plain_device<Device>>;
 
   template <template <class> class SomeMethod, class Space, class Matrix>

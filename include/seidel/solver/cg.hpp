@@ -12,6 +12,8 @@ template <class Scalar, class Ordinal, class Offset, class Device>
 class GaussSeidel;
 template <class Scalar, class Ordinal, class Offset, class Device>
 class AnySmoother;
+template <class Scalar, class Ordinal, class Offset, class Device>
+class SmootherBase;
 
 namespace detail {
 
@@ -22,6 +24,8 @@ template <class... Types>
 inline constexpr bool may_have_factors<GaussSeidel<Types...>> = true;
 template <class... Types>
 inline constexpr bool may_have_factors<AnySmoother<Types...>> = true;
+template <class... Types>
+inline constexpr bool may_have_factors<SmootherBase<Types...>> = true;
 
 }  // namespace detail
 

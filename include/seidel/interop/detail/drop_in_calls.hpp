@@ -26,7 +26,8 @@ class DropInCalls {
   using Inverses = typename Engine<Stored>::Inverses;
   using Format = kokkos_kernels::SparseMatrixFormat;
 
-  DropInCalls(const char* call, const Space& space, GsHandle<Stored>& gs, Format format, Index block_size)
+  DropInCalls(const char* call, const Space& space, kokkos_kernels::GaussSeidelHandle<Stored>& gs,
+              Format format, Index block_size)
       : call_(call), space_(space), gs_(gs), format_(format), block_size_(block_size) {}
 
   template <class RowMap, class Entries>
@@ -140,7 +141,7 @@ class DropInCalls {
 
   const char* call_;
   Space space_;
-  GsHandle<Stored>& gs_;
+  kokkos_kernels::GaussSeidelHandle<Stored>& gs_;
   Format format_;
   Index block_size_;
 };

@@ -4,6 +4,7 @@
 #pragma once
 
 #include <limits>
+#include <seidel/launch/limits.hpp>
 #include <seidel/support/detail/compiler.hpp>
 #include <seidel/support/detail/integers.hpp>
 #include <seidel/support/detail/kokkos_bridge.hpp>
@@ -23,6 +24,8 @@ struct CpuBackend {
   static constexpr bool teams_keep_running = false;
   /// Whether a lane keeps running while another of its subgroup spins for it.
   static constexpr bool lanes_are_independent = false;
+  /// Whether those two hold on a given device.
+  static constexpr bool guarantees_progress(launch::Architecture /*architecture*/) { return false; }
   static constexpr bool has_one_thread = false;
 
   /// Whether a kernel has finished when its launch returns.
@@ -78,6 +81,7 @@ struct GpuBackend {
   static constexpr bool coalesces = true;
   static constexpr bool teams_keep_running = false;
   static constexpr bool lanes_are_independent = false;
+  static constexpr bool guarantees_progress(launch::Architecture /*architecture*/) { return false; }
   static constexpr bool has_one_thread = false;
 
   static constexpr bool is_synchronous = false;
@@ -134,7 +138,10 @@ struct Backend<Kokkos::OpenMP> : CpuBackend {
 template <>
 struct Backend<Kokkos::Cuda> : GpuBackend {
   static constexpr bool teams_keep_running = true;
-  static constexpr bool lanes_are_independent = true;  // from Volta on, which threads_may_wait checks
+  static constexpr bool lanes_are_independent = true;
+  static constexpr bool guarantees_progress(launch::Architecture architecture) {
+    return architecture >= launch::Architecture::volta && architecture <= launch::Architecture::blackwell;
+  }
   static constexpr bool streams_loads = true;
   static constexpr bool can_signal_host = true;
   // With bounds checks, Kokkos fences after each launch.

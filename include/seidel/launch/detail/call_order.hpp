@@ -85,9 +85,9 @@ class CallOrder {
   }
 
   /// A call makes its launches while it holds one. It may take another inside.
-  class Turn {
+  class Hold {
    public:
-    Turn(const CallOrder& order, const char* call, const Space& space) : order_(order), space_(space) {
+    Hold(const CallOrder& order, const char* call, const Space& space) : order_(order), space_(space) {
       if (recorded() != nullptr) {
         recorded()->insert(order);
         return;
@@ -97,12 +97,12 @@ class CallOrder {
       order.state_->last.wait(call, space);
     }
 
-    ~Turn() {
+    ~Hold() {
       if (lock_) order_.state_->last.mark(space_);
     }
 
-    Turn(const Turn&) = delete;
-    Turn& operator=(const Turn&) = delete;
+    Hold(const Hold&) = delete;
+    Hold& operator=(const Hold&) = delete;
 
    private:
     const CallOrder& order_;
@@ -110,7 +110,7 @@ class CallOrder {
     std::unique_lock<std::recursive_mutex> lock_;
   };
 
-  Turn take_turn(const char* call, const Space& space) const { return {*this, call, space}; }
+  Hold hold(const char* call, const Space& space) const { return {*this, call, space}; }
 
  private:
   struct State {

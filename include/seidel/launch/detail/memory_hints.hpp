@@ -16,6 +16,9 @@ KOKKOS_FORCEINLINE_FUNCTION T load_once(const T* address) {
     return *address;
   }
 #else
+#ifdef SEIDEL_IN_DEVICE_CODE
+  static_assert(!Backend<Space>::streams_loads, "load_once has no instruction for this backend.");
+#endif
   return *address;
 #endif
 }

@@ -11,16 +11,13 @@ namespace seidel::detail {
 template <class Space>
 inline constexpr bool can_wait = Backend<Space>::teams_keep_running&& Backend<Space>::lanes_are_independent;
 
-/// Whether a thread may spin until another that has started, even in its own warp, writes a value. NVIDIA
-/// guarantees that progress from Volta on. A pretended device must guarantee it too.
+/// Whether a thread may spin until another that has started, even in its own subgroup, writes a value. A
+/// pretended device must guarantee that too.
 template <class Space>
 bool threads_may_wait(const Space& space) {
-  const auto guarantees = [](launch::Architecture architecture) {
-    return architecture >= launch::Architecture::volta && architecture <= launch::Architecture::blackwell;
-  };
   const launch::Settings settings = launch::settings();
-  return can_wait<Space> && guarantees(architecture_of(space)) &&
-         (!settings.limits || guarantees(settings.limits->architecture));
+  return can_wait<Space> && Backend<Space>::guarantees_progress(architecture_of(space)) &&
+         (!settings.limits || Backend<Space>::guarantees_progress(settings.limits->architecture));
 }
 
 /// The first of the team's next items, one for each thread. Since items are dealt in order, and only to teams

@@ -11,6 +11,7 @@ namespace seidel::detail {
 
 template <class Space>
 struct Replay {
+  static_assert(!Backend<Space>::replays_graphs, "Replay is not specialized for this backend.");
   static bool is_possible(const Space& /*space*/) { return false; }
   bool is_recorded() const { return false; }
   void record(const Space& /*space*/, const std::function<void(const Space&)>& /*launch*/) {}
@@ -56,14 +57,14 @@ class Replay<Kokkos::Cuda> {
   }
 
   void run(const Kokkos::Cuda& space) const {
-    std::list<Order::Turn> turns;
-    for (const Order& order : orders_) turns.emplace_back(order, call, space);
+    std::list<Order::Hold> holds;
+    for (const Order& order : orders_) holds.emplace_back(order, call, space);
     check_cuda(call, cudaGraphLaunch(graph_.get(), space.cuda_stream()));
   }
 
  private:
   using Order = CallOrder<Kokkos::Cuda>;
-  static constexpr const char* call = "seidel::program::Program::run";
+  static constexpr const char* call = "seidel: replaying a graph";
 
   struct Instance {
     explicit Instance(int device) : stream(new_stream(call, device)), space(stream.get()) {

@@ -86,7 +86,7 @@ class Batcher {
     const int inputs = width > 1 ? plan_.add_storage(width * input_length) : none;
     const int outputs = plan_.add_storage(width * first.length);
     const int residuals = residual_[members[0]] != none ? plan_.add_storage(width * input_length) : none;
-    Call call{static_cast<int>(first.which)};
+    OperatorCall call{static_cast<int>(first.which)};
     for (Index j = 0; j < width; ++j) {
       const int n = members[j];
       const int input = plan_.nodes[n].args[0], start = plan_.nodes[n].args[1];

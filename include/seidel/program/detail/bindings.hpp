@@ -118,7 +118,7 @@ Binding<Scalar, Space, Memory> bind_function(const char* call, const OperatorKin
 
 /// A smoother is counted as a symmetric Gauss-Seidel sweep. The matrix is read once for every four vectors.
 template <class SomeBinding>
-Cost cost_of(const Call& call, const SomeBinding& binding) {
+Cost cost_of(const OperatorCall& call, const SomeBinding& binding) {
   const auto width = static_cast<Index>(call.outputs.size());
   const double passes = 1 + (call.starts.empty() ? 0 : 0.5) + (call.residuals.empty() ? 0 : 0.5);
   const double vectors = passes * static_cast<double>(width);

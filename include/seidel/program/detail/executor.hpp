@@ -67,14 +67,14 @@ class Executor {
 
   std::vector<Cost> call_costs() const {
     std::vector<Cost> costs;
-    for (const Call& call : plan.calls) costs.push_back(cost_of(call, operators_[call.kind]));
+    for (const OperatorCall& call : plan.calls) costs.push_back(cost_of(call, operators_[call.kind]));
     return costs;
   }
 
   std::size_t bytes() const { return bytes_of(arena_, partials_, code_); }
 
   void run(const char* call, const Space& space) {
-    const auto turn = call_order_.take_turn(call, space);
+    const auto hold = call_order_.hold(call, space);
     prepare(call, space);
     for (const auto& [variable, value] : std::exchange(unsent_, {})) send(space, variable, value);
     try {
@@ -162,7 +162,7 @@ class Executor {
   bool is_replayable(const Instruction& instruction, std::size_t level0_bytes) const {
     if (instruction.call == none)
       return job_scratch_bytes(Kernel::register_bytes(instruction.registers)) <= level0_bytes;
-    const Call& call = plan.calls[instruction.call];
+    const OperatorCall& call = plan.calls[instruction.call];
     return operators_[call.kind].is_replayable && !plan.kind_of(call).traits.communicates;
   }
 
@@ -228,7 +228,7 @@ class Executor {
           Kernel{at(0), at(1), at(2), at(3), instruction.length, blocks, partials_.data(), arrivals_.data()},
           Kernel::register_bytes(instruction.registers));
     }
-    const Call& call = plan.calls[instruction.call];
+    const OperatorCall& call = plan.calls[instruction.call];
     Future& future = futures_[instruction.call];
     if (instruction.kind == Instruction::Kind::call) {
       future = operators_[call.kind].call(

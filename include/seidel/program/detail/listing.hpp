@@ -130,7 +130,7 @@ class Printer {
     for (int k = instruction.begin; k < instruction.end; ++k)
       all.push_back(concat(name(plan_.code[k]), " = ", formula(plan_.nodes[plan_.code[k]])));
     if (instruction.kind != Instruction::Kind::call) return all;
-    const Call& call = plan_.calls[instruction.call];
+    const OperatorCall& call = plan_.calls[instruction.call];
     for (std::size_t j = 0; j < call.outputs.size(); ++j) {
       all.push_back(concat(name(call.outputs[j]),
                            call.residuals.empty() ? "" : ", residual " + name(call.residuals[j]), " = ",

@@ -24,7 +24,7 @@ struct Place {
 };
 
 /// One operator, on as many vectors as it has outputs. Each list is the columns of one storage.
-struct Call {
+struct OperatorCall {
   int kind;
   std::vector<int> inputs, starts, outputs, residuals;  // a sweep turns its starts into its outputs
 };
@@ -46,13 +46,13 @@ struct Plan {
   std::vector<int> uses;      // by node: the live nodes and assignments that take it
   std::vector<Place> places;  // by node
   std::vector<Storage> storages;
-  std::vector<Call> calls;  // in an order that no length has a say in
+  std::vector<OperatorCall> calls;  // in an order that no length has a say in
   std::vector<int> code;
   std::vector<Instruction> instructions;
   Index arena_size = 0;
 
   int size() const { return static_cast<int>(nodes.size()); }
-  const OperatorKind& kind_of(const Call& call) const { return declared.operators[call.kind]; }
+  const OperatorKind& kind_of(const OperatorCall& call) const { return declared.operators[call.kind]; }
 
   /// The node whose memory this one names.
   int base(int n) const { return nodes[n].op == Op::slice ? nodes[n].args[0] : n; }

@@ -1,8 +1,8 @@
 // A GPU thread's exact sum in registers, for terms within about 100 bits of the largest so far.
 //
-// Each level is a double that starts at 1.5 * 2^t. Adding a far smaller number to it rounds that
-// number to a multiple of 2^(t - 52), and what the rounding left goes, exactly, to the next level.
-// Terms outside the window, and the levels in the end, go to the digits.
+// Each accumulator is a double that starts at 1.5 * 2^t. Adding a far smaller number to it rounds that
+// number to a multiple of 2^(t - 52), and what the rounding left goes, exactly, to the next accumulator.
+// Terms outside the window, and the accumulators in the end, go to the digits.
 #pragma once
 
 #include <cmath>
@@ -13,7 +13,7 @@ namespace seidel::detail::exact {
 template <bool multiplies>
 class Window {
  public:
-  /// Terms between two flushes, so that no level leaves its binade.
+  /// Terms between two flushes, so that no accumulator leaves its binade.
   static constexpr int capacity = 256;
 
   KOKKOS_FUNCTION explicit Window(const SharedSum& shared) : shared_(shared) {}
@@ -34,16 +34,16 @@ class Window {
   KOKKOS_FUNCTION void flush() {
     SEIDEL_KEEP_ORDER
     if (highest_ == 0) return;
-    for (int k = 0; k < levels; ++k) {
-      shared_.add(level_[k] - origin(k));
-      level_[k] = origin(k);
+    for (int k = 0; k < accumulators; ++k) {
+      shared_.add(accumulator_[k] - origin(k));
+      accumulator_[k] = origin(k);
     }
   }
 
  private:
-  static constexpr int levels = multiplies ? 5 : 4;
-  static constexpr int headroom = 11;          // bits between the largest term and the first level
-  static constexpr int width = 53 - headroom;  // bits between two levels
+  static constexpr int accumulators = multiplies ? 5 : 4;
+  static constexpr int headroom = 11;          // bits between the largest term and the first accumulator
+  static constexpr int width = 53 - headroom;  // bits between two accumulators
   static constexpr int margin = 12;  // bits by which later terms may exceed the one that set the window
 
   KOKKOS_FUNCTION static double power_of_two(int exponent) {
@@ -58,11 +58,11 @@ class Window {
   KOKKOS_FUNCTION void spread(double x) {
     SEIDEL_KEEP_ORDER
     for (int k = first; k < first + 3; ++k) {
-      const double sum = level_[k] + x;
-      x -= sum - level_[k];
-      level_[k] = sum;
+      const double sum = accumulator_[k] + x;
+      x -= sum - accumulator_[k];
+      accumulator_[k] = sum;
     }
-    level_[first + 3] += x;
+    accumulator_[first + 3] += x;
   }
 
   /// False for a size below the window, or too near overflow or underflow to have one.
@@ -71,16 +71,16 @@ class Window {
     flush();
     const int top = unpack(size).exponent - 1023 + margin;
     highest_ = power_of_two(top);
-    // The last level must hold the last of a term's 53 bits, or of a product's 106.
-    lowest_ = power_of_two(top + headroom - (levels - 1) * width + (multiplies ? 54 : 0));
-    for (int k = 0; k < levels; ++k) level_[k] = origin(k);
+    // The last accumulator must hold the last of a term's 53 bits, or of a product's 106.
+    lowest_ = power_of_two(top + headroom - (accumulators - 1) * width + (multiplies ? 54 : 0));
+    for (int k = 0; k < accumulators; ++k) accumulator_[k] = origin(k);
     return true;
   }
 
   SharedSum shared_;
   double lowest_ = 0;
   double highest_ = 0;  // 0 until there is a window
-  double level_[levels] = {};
+  double accumulator_[accumulators] = {};
 };
 
 }  // namespace seidel::detail::exact

@@ -129,7 +129,7 @@ class EngineFor final : public Engine<Stored> {
   }
 
   void sweep(const Space& space, const SweepArguments<Scalar>& given) override {
-    const auto turn = this->call_order.take_turn(given.call, space);
+    const auto hold = this->call_order.hold(given.call, space);
     prepare(space, given);
     const StageRunner runner(space, this->matrix());
     Index done = 0;

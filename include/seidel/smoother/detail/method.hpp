@@ -1,10 +1,10 @@
 // A method holds a smoother's options and arithmetic. The Engine holds its matrix and workspace, and calls:
 //
-//   Method(call, space, A, options)                     checks the options
-//   store(call, space, A, options)                      lays the matrix out, and reads no values
-//   set_values(call, space, matrix, A, inverses, pool)  changes nothing if it throws; may use two of the
-//   pool's vectors make_work(space, layout, pool)                      a Work<Value>, the struct that names
-//   its vectors sweep(runner, arguments, work)
+//   Method(call, space, A, options)   checks the options
+//   store(call, space, A, options)    lays the matrix out, and reads no values
+//   set_values(call, space, ...)      changes nothing if it throws; may use two of the pool's vectors
+//   make_work(space, layout, pool)    returns a Work<Value>, the struct that names its vectors
+//   sweep(runner, arguments, work)    sweeps one column, or one Pack of columns
 //
 // It also has `Options`, its `name`, and for AnySmoother its `keys` and read_options(reader, key). It may
 // hide the members below.

@@ -11,17 +11,22 @@ namespace seidel::detail {
 template <class Stored>
 class DropInCalls;
 
+}  // namespace seidel::detail
+
+namespace seidel::kokkos_kernels {
+
+/// Name it as KokkosKernelsHandle::GaussSeidelHandleType. Its members are those of Kokkos Kernels' handles.
 template <class Stored>
-class GsHandle {
+class GaussSeidelHandle {
  public:
   using Scalar = typename Stored::scalar_type;
   using Ordinal = typename Stored::ordinal_type;
   using Space = typename Stored::execution_space;
   using Memory = typename Stored::memory_space;
 
-  GsHandle(const Space& space, int streams, KokkosSparse::GSAlgorithm algorithm,
-           KokkosGraph::ColoringAlgorithm coloring,
-           KokkosSparse::ClusteringAlgorithm clustering = KokkosSparse::CLUSTER_DEFAULT)
+  GaussSeidelHandle(const Space& space, int streams, KokkosSparse::GSAlgorithm algorithm,
+                    KokkosGraph::ColoringAlgorithm coloring,
+                    KokkosSparse::ClusteringAlgorithm clustering = KokkosSparse::CLUSTER_DEFAULT)
       : space_(space), streams_(streams), coloring_(coloring), clustering_(clustering) {
     set_algorithm_type(algorithm);
   }
@@ -45,7 +50,7 @@ class GsHandle {
   KokkosSparse::GSAlgorithm get_algorithm_type() const { return algorithm_; }
   void set_algorithm_type(KokkosSparse::GSAlgorithm algorithm) {
     const auto usual =
-        can_access<Space, Kokkos::HostSpace> ? KokkosSparse::GS_PERMUTED : KokkosSparse::GS_TEAM;
+        detail::can_access<Space, Kokkos::HostSpace> ? KokkosSparse::GS_PERMUTED : KokkosSparse::GS_TEAM;
     change(algorithm_, algorithm == KokkosSparse::GS_DEFAULT ? usual : algorithm);
   }
 
@@ -84,26 +89,26 @@ class GsHandle {
   Kokkos::View<Ordinal*, Kokkos::HostSpace> get_color_xadj() const {
     std::vector<Ordinal> offsets;
     if (engine_) {
-      for (const Index offset : engine_->layout().color_offsets) {
+      for (const detail::Index offset : engine_->layout().color_offsets) {
         offsets.push_back(static_cast<Ordinal>(offset / engine_block_size_));
       }
     }
-    return host_array("seidel::kokkos_kernels::color_xadj", offsets);
+    return detail::host_array("seidel::kokkos_kernels::color_xadj", offsets);
   }
 
   /// The rows, or the block rows, in the order of a forward sweep.
   Kokkos::View<Ordinal*, Memory> get_color_adj() const {
     std::vector<Ordinal> rows;
     if (engine_) {
-      const auto order = to_host(space_, engine_->layout().sweep_order);
-      for (Index p = 0; p < length(order); p += engine_block_size_)
+      const auto order = detail::to_host(space_, engine_->layout().sweep_order);
+      for (detail::Index p = 0; p < detail::length(order); p += engine_block_size_)
         rows.push_back(order(p) / engine_block_size_);
     }
-    return to_device<Memory>(space_, "seidel::kokkos_kernels::color_adj", rows);
+    return detail::to_device<Memory>(space_, "seidel::kokkos_kernels::color_adj", rows);
   }
 
  private:
-  friend class DropInCalls<Stored>;
+  friend class detail::DropInCalls<Stored>;
   using Device = Kokkos::Device<Space, Memory>;
 
   /// Kokkos Kernels reads some settings as late as the apply, so the next call sets up again.
@@ -113,26 +118,27 @@ class GsHandle {
     setting = value;
   }
 
-  std::unique_ptr<Engine<Stored>> new_engine(const char* call, const Space& space,
-                                             const typename Stored::Csr& A, Index block_size) const {
+  std::unique_ptr<detail::Engine<Stored>> new_engine(const char* call, const Space& space,
+                                                     const typename Stored::Csr& A,
+                                                     detail::Index block_size) const {
     if (algorithm_ == KokkosSparse::GS_TWOSTAGE && has_inner_sweeps_) {
-      return make_engine<TwoStageMethod, Stored>(call, space, A, two_stage_options(call));
+      return detail::make_engine<detail::TwoStageMethod, Stored>(call, space, A, two_stage_options(call));
     }
-    return make_engine<GaussSeidelMethod, Stored>(call, space, A, exact_options(block_size));
+    return detail::make_engine<detail::GaussSeidelMethod, Stored>(call, space, A, exact_options(block_size));
   }
 
   TwoStageOptions<Scalar, Device> two_stage_options(const char* call) const {
-    if (inner_damping_ != Scalar(real_part(inner_damping_))) {
-      fail(call, "the inner damping factor is ", inner_damping_, "; it must be real");
+    if (inner_damping_ != Scalar(detail::real_part(inner_damping_))) {
+      detail::fail(call, "the inner damping factor is ", inner_damping_, "; it must be real");
     }
     TwoStageOptions<Scalar, Device> options;
     options.inner_sweeps = inner_sweeps_;
-    options.inner_damping = real_part(inner_damping_);
+    options.inner_damping = detail::real_part(inner_damping_);
     options.form = is_compact_ ? TwoStageForm::compact : TwoStageForm::residual;
     return options;
   }
 
-  GaussSeidelOptions<Scalar, Ordinal, Device> exact_options(Index block_size) const {
+  GaussSeidelOptions<Scalar, Ordinal, Device> exact_options(detail::Index block_size) const {
     GaussSeidelOptions<Scalar, Ordinal, Device> options;
     options.long_row_threshold = long_row_threshold_;
     if (algorithm_ == KokkosSparse::GS_TWOSTAGE) {
@@ -142,10 +148,10 @@ class GsHandle {
     options.ordering = algorithm_ == KokkosSparse::GS_CLUSTER ? Ordering::cluster : Ordering::multicolor;
     options.block_size = block_size;
     if (coloring_ != KokkosGraph::COLORING_DEFAULT) {
-      options.coloring = kokkos_kernels::coloring<Ordinal, Device>(coloring_);
+      options.coloring = coloring<Ordinal, Device>(coloring_);
     }
     if (options.ordering == Ordering::cluster && clustering_ == KokkosSparse::CLUSTER_MIS2) {
-      options.clustering = kokkos_kernels::mis2_clustering<Ordinal, Device>();
+      options.clustering = mis2_clustering<Ordinal, Device>();
     } else if (options.ordering == Ordering::cluster) {
       options.cluster_size = cluster_size_;
     }
@@ -167,12 +173,12 @@ class GsHandle {
   int inner_sweeps_ = 1;
   Scalar inner_damping_ = 1;
 
-  std::unique_ptr<Engine<Stored>> engine_;
+  std::unique_ptr<detail::Engine<Stored>> engine_;
   Ordinal engine_block_size_ = 1;
-  typename Engine<Stored>::Inverses given_inverses_;  // for setting up again
-  Array<Scalar, Memory> y_copy_;                      // only if y overlaps x
+  typename detail::Engine<Stored>::Inverses given_inverses_;  // for setting up again
+  detail::Array<Scalar, Memory> y_copy_;                      // only if y overlaps x
   bool has_values_ = false;
   bool is_stale_ = false;
 };
 
-}  // namespace seidel::detail
+}  // namespace seidel::kokkos_kernels
