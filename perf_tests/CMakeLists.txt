@@ -35,6 +35,9 @@ target_link_libraries(seidel_peers PRIVATE ${seidel_kokkos_kernels})
 seidel_add_benchmark(seidel_hpcg cusparse hpcg/main.cpp)
 target_link_libraries(seidel_hpcg PRIVATE seidel_peers seidel_prebuilt nlohmann_json::nlohmann_json)
 
+seidel_add_benchmark(seidel_perf_levels cusparse levels.cpp)
+target_link_libraries(seidel_perf_levels PRIVATE seidel_peers seidel_prebuilt)
+
 if(benchmark_FOUND)
   seidel_add_benchmark(seidel_perf_sweep cusparse sweep.cpp)
   target_link_libraries(seidel_perf_sweep PRIVATE seidel_peers seidel_prebuilt benchmark::benchmark)

@@ -74,11 +74,12 @@ class Job {
     const Kokkos::Timer timer;
     smoother_ = seidel::AnySmoother<Scalar>(space_, A_, keys);
     report_.setup_seconds += timer.seconds();
-    // The automatic order's tiles are large clusters, whose colors have several levels each.
+    // The automatic order's tiles are large clusters, whose colors have several levels each. One tile is
+    // natural.
     const auto block_size = keys.find("block_size");
     const bool has_blocks = block_size != keys.end() && std::stod(block_size->second) > 1;
-    const char* const chosen =
-        smoother_.num_levels() > smoother_.num_colors() && !has_blocks ? "cluster" : "multicolor";
+    const bool is_tiled = smoother_.num_levels() > smoother_.num_colors() && !has_blocks;
+    const char* const chosen = !is_tiled ? "multicolor" : smoother_.num_colors() == 1 ? "natural" : "cluster";
     report_.method = keys.at("method") == "auto" ? chosen : keys.at("method");
     report_.levels = smoother_.num_levels();
     report_.colors = smoother_.num_colors();

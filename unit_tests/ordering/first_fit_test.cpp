@@ -1,7 +1,7 @@
 #include <seidel/io/model_problems.hpp>
-#include <seidel/ordering/detail/device_first_fit.hpp>
 #include <seidel/ordering/detail/first_fit.hpp>
 #include <seidel/ordering/detail/groups.hpp>
+#include <seidel/ordering/detail/sort_by_label.hpp>
 #include <seidel/sparse/detail/host_pattern.hpp>
 #include <set>
 #include "common/device.hpp"
@@ -10,19 +10,35 @@
 namespace first_fit_test {
 
 using namespace test;
+using seidel::detail::LabelRule;
 
 std::vector<int> first_fit(const Matrix& A) {
   return seidel::detail::first_fit_colors<int>(seidel::detail::host_pattern(Space(), to_csr(A)));
 }
 
-/// The textbook algorithm, on the pattern of A + A^T written out.
-std::vector<int> textbook_first_fit(const Matrix& A) {
+/// The strict lower triangle of the pattern of A + A^T.
+std::vector<std::set<int>> earlier_neighbors(const Matrix& A) {
   std::vector<std::set<int>> earlier(A.rows.size());
   for (int i = 0; i < A.num_rows(); ++i) {
     for (const auto& [j, value] : A.rows[i]) {
       if (j != i && j < A.num_rows()) earlier[std::max(i, j)].insert(std::min(i, j));
     }
   }
+  return earlier;
+}
+
+std::vector<int> textbook_levels(const Matrix& A) {
+  std::vector<int> levels;
+  for (const std::set<int>& neighbors : earlier_neighbors(A)) {
+    int level = 0;
+    for (const int j : neighbors) level = std::max(level, levels[j] + 1);
+    levels.push_back(level);
+  }
+  return levels;
+}
+
+std::vector<int> textbook_first_fit(const Matrix& A) {
+  const auto earlier = earlier_neighbors(A);
   std::vector<int> colors(A.rows.size());
   for (int i = 0; i < A.num_rows(); ++i) {
     std::set<int> taken;
@@ -56,13 +72,13 @@ class DeviceFirstFit : public testing::Test {
     if (!on_host && !seidel::detail::threads_may_wait(Space())) GTEST_SKIP();
   }
 
-  /// Whether it colored the matrix. If so, the colors and their order must be the textbook's.
-  static bool colors(const Matrix& A) {
+  /// Whether it labeled the matrix. If so, the labels and their order must be the textbook's.
+  static bool labels(const Matrix& A, LabelRule rule) {
     const auto csr = to_csr(A);
-    const auto found = seidel::detail::try_first_fit_on_device(Space(), csr, {csr.row_map, 1 << 30}, false);
+    const auto found = seidel::detail::try_labels_on_device(Space(), csr, {csr.row_map, 1 << 30}, rule);
     if (!found) return false;
-    const std::vector<int> expected = textbook_first_fit(A);
-    const auto host = download(*found);
+    const std::vector<int> expected = rule == LabelRule::level ? textbook_levels(A) : textbook_first_fit(A);
+    const auto host = download(found->of_row);
     EXPECT_EQ(std::vector<int>(host.begin(), host.end()), expected);
     std::vector<int> rows(A.rows.size());
     std::iota(rows.begin(), rows.end(), 0);
@@ -71,10 +87,12 @@ class DeviceFirstFit : public testing::Test {
     for (int p = 1; p <= A.num_rows(); ++p) {
       if (p == A.num_rows() || expected[rows[p]] != expected[rows[p - 1]]) expected_offsets.push_back(p);
     }
-    EXPECT_EQ(download(seidel::detail::sort_by_color<int>(Space(), *found, offsets)), rows);
+    EXPECT_EQ(download(seidel::detail::sort_by_label<int>(Space(), *found, false, false, offsets)), rows);
     EXPECT_EQ(offsets, expected_offsets);
     return true;
   }
+
+  static bool colors(const Matrix& A) { return labels(A, LabelRule::first_fit); }
 };
 
 TEST_F(DeviceFirstFit, MatchesTheTextbookOrGivesUp) {
@@ -85,7 +103,9 @@ TEST_F(DeviceFirstFit, MatchesTheTextbookOrGivesUp) {
     Matrix A = random_hermitian(random, random_int(random, 1, 1 << trial % 15), false);
     A.rows[0].emplace_back(A.num_cols++, 1);
     colored += colors(A) ? 1 : 0;
-    colors(random_matrix(random, {random_int(random, 1, 12), 2, 3, {}}));
+    const Matrix unsymmetric = random_matrix(random, {random_int(random, 1, 2 << trial % 10), 2, 5, {}});
+    for (const LabelRule rule : {LabelRule::first_fit, LabelRule::level})
+      EXPECT_TRUE(labels(unsymmetric, rule) || on_host);
   }
   // A host's threads may be descheduled for longer than the others will wait.
   EXPECT_GE(colored, on_host ? 5 : 30);
@@ -99,10 +119,11 @@ TEST_F(DeviceFirstFit, TakesRunsOfRowsThatSpanTheLinesOfAGrid) {
 TEST_F(DeviceFirstFit, ColorsAGridAsACheckerboardInRunsOfTheGreatestLength) {
   const int side = 2 + static_cast<int>(std::cbrt(32.0 * std::max(Space().concurrency(), 8)));
   const auto A = seidel::model_problem(Space(), "poisson:" + std::to_string(side));
-  const auto found = seidel::detail::try_first_fit_on_device(Space(), A, {A.row_map, 1 << 30}, false);
+  const auto found =
+      seidel::detail::try_labels_on_device(Space(), A, {A.row_map, 1 << 30}, LabelRule::first_fit);
   if (!found && on_host) GTEST_SKIP() << "a thread was descheduled";
   ASSERT_TRUE(found);
-  const auto host = download(*found);
+  const auto host = download(found->of_row);
   for (int i = 0; i < side * side * side; ++i)
     ASSERT_EQ(host[i], (i % side + i / side % side + i / side / side) % 2) << "row " << i;
 }
@@ -110,8 +131,10 @@ TEST_F(DeviceFirstFit, ColorsAGridAsACheckerboardInRunsOfTheGreatestLength) {
 /// The rows of the longest run that need not wait for the row before them, as bits.
 unsigned heads_of_first_run(const Matrix& A, std::int64_t longest_not_dense) {
   const auto csr = to_csr(A);
-  using Kernel = seidel::detail::WaitForColors<Space, std::remove_const_t<decltype(csr)>>;
-  const Kernel kernel{csr, {csr.row_map, longest_not_dense}, Kernel::longest_run, {}, nullptr, 0};
+  using Kernel = seidel::detail::WaitForLabels<Space, std::remove_const_t<decltype(csr)>>;
+  const Kernel kernel{
+      csr,     csr, {csr.row_map, longest_not_dense}, LabelRule::first_fit, Kernel::longest_run, nullptr,
+      nullptr, 0};
   const Kokkos::View<unsigned*, Space::memory_space> heads("heads", 1);
   Kokkos::parallel_for(
       Kokkos::RangePolicy<Space>(0, 1), KOKKOS_LAMBDA(int /*i*/) { heads(0) = kernel.run_from(0).heads; });
@@ -131,10 +154,9 @@ TEST_F(DeviceFirstFit, SeesALineBeginAlthoughEveryRowListsADenseRowAndAGhost) {
   EXPECT_EQ(heads_of_first_run(A, 8), 1U | 1U << 10 | 1U << 20 | 1U << 30);
 }
 
-TEST_F(DeviceFirstFit, GivesUpOnTooManyColorsAndOnAnEntryThatOnlyTheEarlierRowStores) {
-  EXPECT_TRUE(colors(clique(64)) || on_host);
-  EXPECT_FALSE(colors(clique(65)));
-  EXPECT_FALSE(colors(from_dense({{1, 1}, {0, 1}})));
+TEST_F(DeviceFirstFit, TakesMoreColorsThanOnePassTellsApartAndAnEntryThatOnlyTheEarlierRowStores) {
+  for (const int rows : {64, 65, 128, 129, 270}) EXPECT_TRUE(colors(clique(rows)) || on_host) << rows;
+  EXPECT_TRUE(colors(from_dense({{1, 1}, {0, 1}})) || on_host);
 }
 
 /// Counts the reads of a tridiagonal pattern that is never stored.

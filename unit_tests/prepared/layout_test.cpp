@@ -51,8 +51,8 @@ TEST(Layout, ServesValuesOfSeveralTypesInAnyOrder) {
     const Matrix A = random_matrix(random, shape);
     auto order = detail::first_integers<int>(A.num_rows());
     std::shuffle(order.begin(), order.end(), random);
-    const auto layout = std::make_shared<const prebuilt::Real::Layout>(
-        detail::lay_out<prebuilt::Real>("test", Space(), to_csr(A), upload(order), {64, trial % 3 == 0}));
+    const auto layout = std::make_shared<const prebuilt::Real::Layout>(detail::lay_out<prebuilt::Real>(
+        "test", Space(), to_csr(A), upload(order), {64, 1, trial % 3 * detail::Index{40}}));
     expect_product<double>(random, layout, A);
     expect_product<float>(random, layout, A);
   }

@@ -32,14 +32,16 @@ Matrix banded(Random& random, int rows, int reach, const std::vector<int>& dense
 
 Matrix model(const char* name) { return to_matrix(seidel::model_problem(Space(), name)); }
 
-/// Whether the first thousand rows come first, as only in a tile.
-bool is_tiled(const Smoother& smoother) { return download(smoother.order())[1000] < 1010; }
+/// Whether there are colors, and the first thousand rows come first, as only in a tile.
+bool is_tiled(const Smoother& smoother) {
+  return smoother.num_colors() > 1 && download(smoother.order())[1000] < 1010;
+}
 
 TEST(AutomaticOrder, EqualsTheSequentialSweepInTheOrderThatItReports) {
   Random random(65);
   for (const int reach : {1, 3, 40, 400}) {
     SCOPED_TRACE(reach);
-    const int rows = random_int(random, 7000, 9000);
+    const int rows = random_int(random, 24000, 26000);
     const Matrix A =
         banded(random, rows, reach,
                reach == 3 ? std::vector<int>() : std::vector<int>{0, 1, 1500, 1501, 4000, rows - 1});
@@ -72,16 +74,17 @@ TEST(AutomaticOrder, SweepsDenseRowsLastWhateverTheLongRowThreshold) {
 }
 
 TEST(AutomaticOrder, IsTheSameWhetherTheDeviceOrTheHostFindsIt) {
-  const auto A = seidel::model_problem(Space(), "circuit:100");
+  const auto A = seidel::model_problem(Space(), "circuit:250");
   const Smoother::Options options;
   const auto pattern = seidel::detail::host_pattern(Space(), A);
   const Space space;
-  const auto chosen = seidel::detail::OrderChooser<prebuilt::Real, Smoother::Options>("test", space, pattern,
-                                                                                      options, 64, false)
-                          .choose();
+  const auto chosen =
+      seidel::detail::OrderChooser<prebuilt::Real, Smoother::Options>("test", space, pattern, options, 64)
+          .choose();
   const Smoother smoother(space, A);
-  EXPECT_EQ(download(smoother.order()), chosen.by_color.members);
-  EXPECT_EQ(smoother.color_offsets(), chosen.by_color.offsets);
+  EXPECT_EQ(download(smoother.order()),
+            std::vector<int>(chosen.reported.data(), chosen.reported.data() + A.num_rows));
+  EXPECT_EQ(smoother.color_offsets(), chosen.color_offsets);
 }
 
 TEST(ColorOrder, DescendingTakesTheSameColorsFromLastToFirst) {
@@ -107,7 +110,7 @@ TEST(ColorOrder, DescendingTakesTheSameColorsFromLastToFirst) {
 
 TEST(AutomaticOrder, UsesTheCallersInverseDiagonal) {
   Random random(75);
-  const Matrix A = banded(random, 9000, 20);
+  const Matrix A = banded(random, 24000, 20);
   Numbers inverses = inverse_diagonal(A);
   for (Number& inverse : inverses) inverse *= random_int(random, 1, 8) / 8.0;
   Smoother::Options options;
@@ -119,30 +122,48 @@ TEST(AutomaticOrder, UsesTheCallersInverseDiagonal) {
 
 TEST(AutomaticOrder, SkipsRowsAndSweepsASubset) {
   Random random(67);
-  Matrix A = banded(random, 9000, 20);
+  Matrix A = banded(random, 24000, 20);
   for (const int row : {0, 17, 5000}) A.rows[row] = {{row + 1, 1}};
   Smoother::Options options;
   options.zero_diagonal = seidel::ZeroDiagonal::skip;
   expect_sweep(random, Smoother(Space(), to_csr(A), options), A);
 
   std::vector<int> subset;
-  for (int row = 0; row < 9000; ++row) {
+  for (int row = 0; row < 24000; ++row) {
     if (row % 7 != 3) subset.push_back(row);
   }
   options.subset = upload(subset);
   const Smoother smoother(Space(), to_csr(A), options);
-  const Numbers x0 = random_numbers(random, A.num_cols), b = random_numbers(random, 9000);
+  const Numbers x0 = random_numbers(random, A.num_cols), b = random_numbers(random, 24000);
   const auto x = to_vector(x0);
   smoother.apply(Space(), x, to_vector(b), {Direction::forward});
   EXPECT_TRUE(near(to_numbers(x), relax(A, x0, b, download(smoother.order()), 1, inverse_diagonal(A))));
 }
 
-TEST(AutomaticOrder, IsMulticolorWhereFewTilesCouldRunAtOnce) {
+TEST(AutomaticOrder, IsNaturalOnACpuAndMulticolorOnAGpuWhereFewTilesCouldRunAtOnce) {
   Random random(68);
   for (const Matrix& A : {banded(random, 9000, 9000), banded(random, 3000, 5)}) {
     EXPECT_EQ(download(Smoother(Space(), to_csr(A)).order()),
-              download(Smoother(Space(), to_csr(A), {seidel::Ordering::multicolor}).order()));
+              download(Smoother(Space(), to_csr(A),
+                                {on_host ? seidel::Ordering::natural : seidel::Ordering::multicolor})
+                           .order()));
   }
+}
+
+TEST(AutomaticOrder, EqualsTheSequentialSweepOnAShuffledMesh) {
+  Random random(70);
+  const Matrix mesh = model("mesh:26");
+  std::vector<int> number = seidel::detail::first_integers<int>(mesh.num_rows());
+  std::shuffle(number.begin(), number.end(), random);
+  Matrix A = mesh;
+  for (int i = 0; i < A.num_rows(); ++i) {
+    A.rows[number[i]] = mesh.rows[i];
+    for (auto& entry : A.rows[number[i]]) entry.first = number[entry.first];
+  }
+  const Smoother smoother(Space(), to_csr(A));
+  EXPECT_GT(smoother.num_colors(), 1);
+  expect_sweep(random, smoother, A);
+  expect_sweep(random, smoother, A, {Direction::symmetric, 2, 1.25});
 }
 
 TEST(AutomaticOrder, OnACpuNeedsFewMoreIterationsThanTheNaturalOrder) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <seidel/launch/decide.hpp>
+#include <seidel/launch/detail/host_loops.hpp>
 #include <seidel/launch/detail/kernels.hpp>
 #include <seidel/launch/detail/query.hpp>
 #include <seidel/launch/plan_cache.hpp>
@@ -39,7 +40,7 @@ struct LoneForLaunch : ForLaunch<Space, Functor> {
   template <class Policy, class Kernel>
   void run(const std::string& label, const Policy& policy, const Kernel& kernel) const {
     if constexpr (Backend<Space>::is_synchronous) {
-      if (policy.league_size() == 1 && policy.team_size() == 1 && !Kokkos::Tools::profileLibraryLoaded()) {
+      if (policy.league_size() == 1 && policy.team_size() == 1 && may_run_alone<Space>()) {
         return this->functor.run_alone(0);
       }
     }
@@ -99,8 +100,8 @@ launch::CachedPlan make_plan(const Space& space, const std::string& label, const
 }
 
 template <class Space, class Launch>
-void plan_and_run(const Space& space, const std::string& label, const launch::Request& request,
-                  const Launch& launcher) {
+launch::Shape shape_for(const Space& space, const std::string& label, const launch::Request& request,
+                        const Launch& launcher) {
   static_assert(
       Launch::has_plain || Launch::has_scratch,
       "seidel::launch needs a const operator() that takes the team, then a seidel::launch::Scratch if "
@@ -118,15 +119,38 @@ void plan_and_run(const Space& space, const std::string& label, const launch::Re
   }
 
   const PlanKey key(&type_token<Launch>, label, request, device_id(space), space.concurrency());
-  const launch::Shape shape = PlanCache::instance().find_or_make(key, [&](const launch::Settings& settings) {
+  return PlanCache::instance().find_or_make(key, [&](const launch::Settings& settings) {
     return make_plan(space, label, request, launcher, settings);
   });
+}
+
+template <class Space, class Launch>
+void run_planned(const Space& space, const std::string& label, const launch::Request& request,
+                 const Launch& launcher, const launch::Shape& shape) {
   const auto policy = make_policy<std::decay_t<decltype(launcher.functor)>>(space, request, shape);
   if (shape.variant == launch::Variant::no_scratch) {
     if constexpr (Launch::has_plain) launcher.run(label, policy, launcher.template kernel<false>(0));
   } else if constexpr (Launch::has_scratch) {
     launcher.run(label, policy, launcher.template kernel<true>(scratch_level(shape.variant)));
   }
+}
+
+template <class Space, class Launch>
+void plan_and_run(const Space& space, const std::string& label, const launch::Request& request,
+                  const Launch& launcher) {
+  run_planned(space, label, request, launcher, shape_for(space, label, request, launcher));
+}
+
+/// For a functor that is right only with its tuned team size. Runs nothing, and returns false, if the plan
+/// has another.
+template <class Space, class Functor>
+bool try_with_tuned_team(const Space& space, const std::string& label, const launch::Request& request,
+                         const Functor& functor) {
+  const ForLaunch<Space, Functor> launcher{functor};
+  const launch::Shape shape = shape_for(space, label, request, launcher);
+  if (shape.source == launch::Source::kokkos_auto || shape.team_size != request.tuned_team_size) return false;
+  run_planned(space, label, request, launcher, shape);
+  return true;
 }
 
 }  // namespace seidel::detail

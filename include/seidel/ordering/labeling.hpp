@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <functional>
 #include <seidel/ordering/detail/given.hpp>
+#include <seidel/sparse/detail/host_pattern.hpp>
 
 namespace seidel {
 

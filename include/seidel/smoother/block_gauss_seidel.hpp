@@ -28,7 +28,7 @@ class BlockGaussSeidelMethod : public Method<Stored> {
   using Options = BlockGaussSeidelOptions<Ordinal, Kokkos::Device<Space, Memory>>;
   using typename Method<Stored>::Inverses;
   static constexpr const char* name = "seidel::BlockGaussSeidel";
-  static constexpr const char* keys[] = {"block"};
+  static constexpr std::array keys{"block"};
 
   static Options read_options(ParameterReader& reader, const std::string& /*key*/) {
     Options options;
@@ -64,13 +64,15 @@ class BlockGaussSeidelMethod : public Method<Stored> {
     format.block_size = options.block_size;
 
     const Groups<Ordinal> blocks = equal_groups(first_integers<Ordinal>(A.num_rows), options.block_size);
-    const auto graph = contract(host_pattern(space, A), blocks);
+    const auto graph = contract(space, host_pattern(space, A), blocks);
     const Groups<Ordinal> rows =
         rows_by_color(blocks, is_natural ? find_levels(graph, first_integers<Ordinal>(blocks.count()))
                                          : color<Memory>(call, space, graph, options.coloring));
     auto layout = lay_out<Stored>(call, space, A,
                                   to_device<Memory>(space, "seidel::Layout::order", rows.members), format);
-    add_schedule(space, layout, schedule_levels(rows, false, [](Index /*color*/) { return true; }));
+    Schedule schedule;
+    add_levels(schedule, rows.offsets, StageKind::level, 1, [](Index /*color*/) { return true; });
+    add_schedule(space, layout, std::move(schedule));
     if (is_natural) {
       layout.sweep_order = to_device<Memory>(space, "seidel::BlockGaussSeidel::order", blocks.members);
     } else {
@@ -107,7 +109,7 @@ class BlockGaussSeidelMethod : public Method<Stored> {
     const auto& layout = runner.layout;
     const SweepPlan plan(layout, given, Turns::apart);
     load_x(runner.space, layout, work.x, given);
-    plan.for_each_stage(layout.stages, [&](const Stage& stage, const HalfSweep& half) {
+    plan.for_each_stage(layout.stages, [&](const Stage& stage, const HalfSweep& half, const auto& /*back*/) {
       runner.run_blocks(stage,
                         BlockRelaxation<Stored, Value>{layout.order.data(), blocks_, work.x, work.kept,
                                                        given.b, given.x, given.omega, half},

@@ -26,7 +26,7 @@ class ChebyshevMethod : public PointMethod<Stored> {
   using Memory = typename Stored::memory_space;
   using Options = ChebyshevOptions<Scalar, Kokkos::Device<Space, Memory>>;
   static constexpr const char* name = "seidel::Chebyshev";
-  static constexpr const char* keys[] = {"chebyshev"};
+  static constexpr std::array keys{"chebyshev"};
 
   static Options read_options(ParameterReader& reader, const std::string& /*key*/) {
     auto options = read_point_options<Options>(reader);

@@ -18,7 +18,7 @@ struct GaussSeidelMethod : PointMethod<Stored> {
   using Memory = typename Stored::memory_space;
   using Options = GaussSeidelOptions<Scalar, typename Stored::ordinal_type, Kokkos::Device<Space, Memory>>;
   static constexpr const char* name = "seidel::GaussSeidel";
-  static constexpr const char* keys[] = {"auto", "multicolor", "natural", "cluster"};  // by Ordering
+  static constexpr std::array keys{"auto", "multicolor", "natural", "cluster"};  // by Ordering
   static constexpr bool is_sor = true;
 
   using PointMethod<Stored>::PointMethod;
@@ -51,30 +51,32 @@ struct GaussSeidelMethod : PointMethod<Stored> {
                       const Options& options) {
     check_order_options(call, options, A.num_rows);
     StorageFormat format = format_for(call, A, options);
-    const RowOrder<Stored> rows = order_rows<Stored>(call, space, A, options, format.long_row_threshold);
-    // Sorting long rows slows setup, which only many thin levels repay.
-    format.nearest_last = rows.schedule.has(StageKind::sync_free) &&
-                          (rows.schedule.num_levels > 64 || length(A.entries) <= 32 * A.num_rows);
+    auto rows = order_rows<Stored>(call, space, A, options, format.long_row_threshold);
+    format.near = reach_of_one_level(rows.schedule);
     auto layout = lay_out<Stored>(call, space, A, rows.by_position, format);
-    add_schedule(space, layout, rows.schedule);
+    add_schedule(space, layout, std::move(rows.schedule));
     layout.sweep_order = rows.reported;
     layout.color_offsets = rows.color_offsets;
     layout.boundary = find_boundary(space, layout);
-    layout.scatters_apart = A.num_rows >= Backend<Space>::rows_to_permute_apart;
-    layout.gathers_apart = layout.scatters_apart && is_scattered(space, rows.by_position);
+    if (A.num_rows >= Backend<Space>::rows_to_permute_apart) {
+      // A tile stays in cache, so it does not matter how its rows are interleaved.
+      layout.gathers_apart =
+          is_scattered(space, Backend<Space>::sweeps_tiles ? rows.reported : rows.by_position);
+      layout.scatters_apart = layout.gathers_apart || Backend<Space>::coalesces;
+    }
     return PointMethod<Stored>::with_room_for_values(space, std::move(layout), options.precision);
   }
 
   template <class Value>
   struct Work {
     PermutedVector<Value> x, kept;
-    SyncFreeBuffers<Value> buffers;
+    BundleBuffers<Value> buffers;
   };
 
   template <class Value, class Pool>
   static Work<Value> make_work(const Space& space, const typename Stored::Layout& layout, Pool& pool) {
     return {pool.add_vector(space, layout), pool.add_vector(space, layout),
-            pool.add_sync_free_buffers(space, layout)};
+            pool.add_bundle_buffers(space, layout)};
   }
 
   template <class Value>
@@ -102,8 +104,10 @@ struct GaussSeidelMethod : PointMethod<Stored> {
     } else {
       load_x(runner.space, layout, work.x, given);
     }
-    plan.for_each_stage(layout.template stages_for<Value>(), [&](const Stage& stage, const HalfSweep& half) {
-      runner.run_stage(stage, relaxation(runner.matrix, given, work, half), work.buffers);
+    plan.for_each_stage(layout.stages, [&](const Stage& stage, const HalfSweep& half,
+                                           const std::optional<HalfSweep>& back) {
+      const auto relax = [&](const HalfSweep& some) { return relaxation(runner.matrix, given, work, some); };
+      runner.run_stage(stage, relax(half), work.buffers, back ? std::optional(relax(*back)) : std::nullopt);
     });
     if (plan.scatters_apart) scatter(runner.space, layout, given.x, work.x);
     if (given.residual) find_residual(runner, given, plan, work);

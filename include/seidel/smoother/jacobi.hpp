@@ -17,7 +17,7 @@ struct JacobiMethod : PointMethod<Stored> {
   using Memory = typename Stored::memory_space;
   using Options = JacobiOptions<Scalar, Kokkos::Device<Space, Memory>>;
   static constexpr const char* name = "seidel::Jacobi";
-  static constexpr const char* keys[] = {"jacobi"};
+  static constexpr std::array keys{"jacobi"};
 
   using PointMethod<Stored>::PointMethod;
 

@@ -28,7 +28,7 @@ class TwoStageMethod : public PointMethod<Stored> {
   using Memory = typename Stored::memory_space;
   using Options = TwoStageOptions<Scalar, Kokkos::Device<Space, Memory>>;
   static constexpr const char* name = "seidel::TwoStage";
-  static constexpr const char* keys[] = {"two-stage"};
+  static constexpr std::array keys{"two-stage"};
 
   static Options read_options(ParameterReader& reader, const std::string& /*key*/) {
     auto options = read_point_options<Options>(reader);

@@ -35,7 +35,10 @@ class DropInCalls {
                 bool /*is_graph_symmetric*/ = true) const {
     const Region region(call_);
     const Array<const Scalar, typename Entries::memory_space> no_values;
-    adopt(new_engine(pattern(bsr(rows, cols, block_size_, row_map, entries, no_values))));
+    const Csr A = pattern(bsr(rows, cols, block_size_, row_map, entries, no_values));
+    auto engine = new_engine(A);
+    engine->remember_pattern(space_, A);
+    adopt(std::move(engine));
     gs_.set_call_numeric(false);
   }
 

@@ -3,7 +3,6 @@
 // A size marked (bits) fixes an order of operations, so that changing it changes the last bits of results.
 #pragma once
 
-#include <limits>
 #include <seidel/launch/limits.hpp>
 #include <seidel/support/detail/compiler.hpp>
 #include <seidel/support/detail/integers.hpp>
@@ -45,19 +44,22 @@ struct CpuBackend {
   /// The same for teams that work together. The launch layer's choice can follow a CPU's thread count, and a
   /// compiler may fuse multiplies and adds differently for one thread and for several.
   static constexpr int cooperating_team_size = 1;
-  static constexpr int sync_free_team_size = 1;
   /// Holds a kernel to the registers with which it fills a core.
   using FullOccupancy = Kokkos::LaunchBounds<>;
   /// The entries of a row that one thread loads before it uses any.
   static constexpr int loads_in_flight = 1;
 
+  static constexpr int most_lanes_for_a_row = 1;
+
   static constexpr int slice_height = 4;
   static constexpr int rows_per_thread = slice_height;
-  /// Whether the automatic order cuts the rows into tiles.
+  /// Whether one thread takes rows that read each other, as a tile. Otherwise a team does, as a chain or a
+  /// bundle.
   static constexpr bool sweeps_tiles = true;
-  static constexpr Index clusters_in_a_chain = 16;
-  /// From this many rows on, a sweep permutes the caller's vectors in passes of their own.
-  static constexpr Index rows_to_permute_apart = std::numeric_limits<Index>::max();
+  /// A level with fewer entries than this does not repay waking the threads (bits).
+  static constexpr Index entries_for_a_launch = 32768;
+  /// From this many rows on, a sweep may permute the caller's vectors in passes of their own.
+  static constexpr Index rows_to_permute_apart = Index{1} << 18;
 
   static constexpr int fold_groups = 1, fold_group_size = 8;  // (bits)
   /// A reduction's rows go to blocks that are multiples of this (bits).
@@ -93,15 +95,31 @@ struct GpuBackend {
 
   static constexpr int team_size = 256;
   static constexpr int cooperating_team_size = 256;
-  static constexpr int sync_free_team_size = 128;
   using FullOccupancy = Kokkos::LaunchBounds<>;
   static constexpr int loads_in_flight = 8;
 
   static constexpr int slice_height = 32;
   static constexpr int rows_per_thread = 1;
   static constexpr bool sweeps_tiles = false;
-  static constexpr Index clusters_in_a_chain = 256;
-  static constexpr Index rows_to_permute_apart = Index{1} << 18;
+  /// Clusters are swept in chains if a mean color has this many rows, and else in bundles (bits).
+  static constexpr Index rows_for_chains = 32768, clusters_in_a_chain = 256;
+  /// A level with this many rows fills the device with a thread for each. Thinner ones go into bundles
+  /// (bits).
+  static constexpr Index rows_for_a_launch = 200000;
+  /// The threads of a bundle, the most that share a row, and the most that a level should have (bits).
+  static constexpr int bundle_team_size = 128, most_lanes_for_a_row = subgroup_width;
+  static constexpr Index threads_for_a_level = 60000;
+  /// A stage is deep if its levels have fewer rows than this on average (bits).
+  static constexpr Index rows_of_a_deep_level = 400;
+  /// Up to this many rows, a product gives each row several lanes (bits).
+  static constexpr Index rows_for_lanes = Index{1} << 16;
+  /// The most rows of all panels together. Each row takes the memory of 1024 values (bits).
+  static constexpr Index rows_in_panels = 4096;
+  /// A matrix with more rows than this spends no memory on panels (bits).
+  static constexpr Index rows_for_panels = Index{1} << 16;
+  /// The host orders a matrix with fewer entries sooner than the device does.
+  static constexpr Index entries_to_order_on_device = Index{1} << 18;
+  static constexpr Index rows_to_permute_apart = Index{1} << 20;
 
   static constexpr int fold_groups = 16, fold_group_size = 16;
   static constexpr Index reduction_block = 2048;
@@ -159,7 +177,7 @@ struct Backend<Kokkos::Cuda> : GpuBackend {
 #ifdef KOKKOS_ENABLE_HIP
 template <>
 struct Backend<HipSpace> : GpuBackend {
-  static constexpr int subgroup_width = hip_wavefront_width;
+  static constexpr int subgroup_width = hip_wavefront_width, most_lanes_for_a_row = subgroup_width;
 };
 #endif
 
@@ -167,6 +185,7 @@ struct Backend<HipSpace> : GpuBackend {
 template <>
 struct Backend<SyclSpace> : GpuBackend {
   static constexpr bool broadcast_is_barrier = false;
+  static constexpr int most_lanes_for_a_row = 1;
 };
 #endif
 

@@ -1,8 +1,9 @@
-// Hints to the caches. None changes a result.
+// Hints to the caches and the compiler. None changes a result.
 #pragma once
 
 #include <cstdint>
 #include <seidel/launch/detail/backend.hpp>
+#include <seidel/support/detail/scalar.hpp>
 
 namespace seidel::detail {
 
@@ -20,6 +21,22 @@ KOKKOS_FORCEINLINE_FUNCTION T load_once(const T* address) {
   static_assert(!Backend<Space>::streams_loads, "load_once has no instruction for this backend.");
 #endif
   return *address;
+#endif
+}
+
+/// Has a value computed by this point. A GPU's compiler would rather do that at its first use, even after a
+/// wait.
+template <class T>
+KOKKOS_FORCEINLINE_FUNCTION T computed_now(const T& value) {
+#ifdef __CUDA_ARCH__
+  struct Words {
+    unsigned word[sizeof(T) / sizeof(unsigned)];
+  };
+  auto words = detail::bit_cast<Words>(value);
+  for (unsigned& word : words.word) asm volatile("" : "+r"(word));
+  return detail::bit_cast<T>(words);
+#else
+  return value;
 #endif
 }
 

@@ -42,11 +42,12 @@ struct LaneInstructions<HipSpace> {
 };
 #endif
 
-/// The lanes of a subgroup that construct this together. All of them must make each call together.
-template <class Space>
+/// The lanes of a subgroup that construct this together. All of them must make each call together. A width of
+/// 1 needs no instructions.
+template <class Space, int lanes_together = Backend<Space>::subgroup_width>
 class Subgroup {
  public:
-  static constexpr int width = Backend<Space>::subgroup_width;
+  static constexpr int width = lanes_together;
 
   /// For a team whose vector length is 1.
   template <class Team>
@@ -74,7 +75,7 @@ class Subgroup {
   }
 
  private:
-  LaneInstructions<Space> instructions_;
+  LaneInstructions<Space, width> instructions_;
   int lane_;
 };
 

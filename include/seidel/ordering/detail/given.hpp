@@ -2,6 +2,7 @@
 #pragma once
 
 #include <seidel/ordering/detail/groups.hpp>
+#include <seidel/support/detail/arrays.hpp>
 #include <seidel/support/error.hpp>
 #include <vector>
 

@@ -3,7 +3,7 @@
 
 #include <algorithm>
 #include <numeric>
-#include <seidel/sparse/detail/host_pattern.hpp>
+#include <seidel/support/detail/integers.hpp>
 #include <vector>
 
 namespace seidel::detail {
@@ -16,6 +16,8 @@ struct Groups {
 
   Index count() const { return static_cast<Index>(offsets.size()) - 1; }
   Index size(Index group) const { return offsets[group + 1] - offsets[group]; }
+  const Ordinal* begin(Index group) const { return members.data() + offsets[group]; }
+  const Ordinal* end(Index group) const { return begin(group + 1); }
   void close_group() { offsets.push_back(static_cast<Index>(members.size())); }
 
   /// The groups from last to first, each as it is.
@@ -83,33 +85,6 @@ std::vector<Ordinal> without_gaps(std::vector<Ordinal> labels) {
     label = static_cast<Ordinal>(std::lower_bound(used.begin(), used.end(), label) - used.begin());
   }
   return labels;
-}
-
-/// The pattern with a row for each group, which lists once each other group that it reads. Ghosts, and
-/// rows in no group, are left out.
-template <class Ordinal, class Offset>
-HostPattern<Ordinal, Offset> contract(const HostPattern<Ordinal, Offset>& A, const Groups<Ordinal>& groups) {
-  std::vector<Index> group_of(A.num_rows, -1);
-  for (Index g = 0; g < groups.count(); ++g) {
-    for (Index m = groups.offsets[g]; m < groups.offsets[g + 1]; ++m) group_of[groups.members[m]] = g;
-  }
-  std::vector<Offset> row_map{0};
-  std::vector<Ordinal> entries;
-  std::vector<Index> last_reader(groups.count(), -1);
-  for (Index g = 0; g < groups.count(); ++g) {
-    last_reader[g] = g;
-    for (Index m = groups.offsets[g]; m < groups.offsets[g + 1]; ++m) {
-      A.for_each_neighbor(groups.members[m], [&](Index row) {
-        const Index other = group_of[row];
-        if (other < 0 || last_reader[other] == g) return;
-        last_reader[other] = g;
-        entries.push_back(static_cast<Ordinal>(other));
-      });
-    }
-    row_map.push_back(static_cast<Offset>(entries.size()));
-  }
-  return {groups.count(), host_array("seidel::contract::row_map", row_map),
-          host_array("seidel::contract::entries", entries)};
 }
 
 }  // namespace seidel::detail

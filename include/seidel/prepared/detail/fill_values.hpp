@@ -14,6 +14,7 @@ struct FillTriangles {
 
   KOKKOS_FUNCTION void operator()(Index p) const {
     const auto row = static_cast<Index>(reader.pattern.order(p));
+    reader.prefetch_after(p, reader.A.values.data());
     if (!reader.has_sources(row)) return fill_in_order(p, row);
     SEIDEL_UNROLL(2)
     for (int side = lower; side <= upper; ++side)

@@ -24,8 +24,8 @@ struct DiagonalBlock {
 
 struct StorageFormat {
   Index long_row_threshold = 0;
-  bool nearest_last = false;  // sorts each row so that the columns that a sweep updates last come last
-  Index block_size = 1;       // the diagonal blocks belong to neither triangle
+  Index block_size = 1;  // the diagonal blocks belong to neither triangle
+  Index near = 0;        // a row stores first the entries that read positions closer to it than this
 
   KOKKOS_FUNCTION DiagonalBlock block_of(Index position) const {
     const Index begin = block_size == 1 ? position : position - position % block_size;

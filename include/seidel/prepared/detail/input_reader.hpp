@@ -24,11 +24,22 @@ struct InputReader {
     return !is_long(row) && begin(row + 1) - begin(row) <= no_source;
   }
 
+  /// A CPU does not foresee the jumps from row to row.
+  template <class T>
+  KOKKOS_FORCEINLINE_FUNCTION void prefetch_after(Index p, const T* by_entry) const {
+    if (Backend<typename Stored::execution_space>::coalesces || p + 32 >= pattern.num_rows) return;
+    prefetch(&A.row_map(pattern.order(p + 32)), 0);
+    const Index first = begin(static_cast<Index>(pattern.order(p + 16)));
+    prefetch(by_entry + first, 0);
+    prefetch(by_entry + first, 64 / sizeof(T));
+  }
+
   /// Calls visit(side, slot, k) for each entry that the slices hold at position p. k counts from the
   /// beginning of the input's row, and is -1 for a long row's piece.
   template <class Visit>
   KOKKOS_FUNCTION void for_each_entry(Index p, const Visit& visit) const {
     const auto row = static_cast<Index>(pattern.order(p));
+    prefetch_after(p, A.entries.data());
     if (is_long(row)) {
       const LongRow& long_row = pattern.long_rows.at(p);
       for (int side = lower; side <= upper; ++side) {
@@ -70,6 +81,8 @@ struct InputReader {
   KOKKOS_FUNCTION Scalar diagonal(Index p) const {
     const auto row = static_cast<Index>(pattern.order(p));
     const auto range = around_diagonal(p);
+    prefetch_after(p, A.entries.data());
+    prefetch_after(p, A.values.data());
     Scalar sum = 0;
     for (Index k = range.first, end = range.second; k < end; k += unroll) {
       bool is_diagonal[unroll];

@@ -13,45 +13,52 @@ struct CountTriangles {
 
   KOKKOS_FUNCTION void operator()(Index p) const {
     typename Stored::offset_type below = 0, above = 0;
-    reader.for_each_entry(p,
-                          [&](Side side, Index /*slot*/, Index /*k*/) { ++(side == lower ? below : above); });
+    reader.for_each_entry(p, [&](Side side, Index /*slot*/, Index /*k*/) {
+      below += side == lower ? 1 : 0;
+      above += side == lower ? 0 : 1;
+    });
     lower_lengths(p) = below;
     upper_lengths(p) = above;
   }
 };
 
-/// Writes the columns and the sources.
+/// Writes the columns and the sources. Near entries fill a row from its front, the others from its back, and
+/// the padding lies between them.
 template <class Stored>
 struct LayOutTriangles {
   static constexpr int height = Stored::Pattern::height;
   InputReader<Stored> reader;
 
-  /// Appends to the part of a row that ends at `next`.
-  template <Side side>
-  KOKKOS_FUNCTION void put(Index p, Index& next, Index slot, Index source, bool sorts) const {
-    const auto& triangle = reader.pattern.triangle[side];
-    Index k = next;
-    next += height;
-    for (const Index first = sorts ? triangle.row_begin(p) : k; k > first; k -= height) {
-      const auto before = triangle.columns(k - height);
-      if (side == lower ? static_cast<Index>(before) <= slot : static_cast<Index>(before) >= slot) break;
-      triangle.columns(k) = before;
-      triangle.sources(k) = triangle.sources(k - height);
-    }
-    triangle.columns(k) = static_cast<typename Stored::ordinal_type>(slot);
-    triangle.sources(k) = source < 0 ? std::uint8_t{no_source} : static_cast<std::uint8_t>(source);
-  }
-
   KOKKOS_FUNCTION void operator()(Index p) const {
-    const auto& pattern = reader.pattern;
-    const bool sorts = pattern.format.nearest_last && reader.has_sources(pattern.order(p));
-    Index below = pattern.triangle[lower].row_begin(p);
-    Index above = pattern.triangle[upper].row_begin(p);
-    reader.for_each_entry(p, [&](Side side, Index slot, Index k) {
-      side == lower ? put<lower>(p, below, slot, k, sorts) : put<upper>(p, above, slot, k, sorts);
-    });
-    while (below < pattern.triangle[lower].row_end(p)) put<lower>(p, below, pattern.zero_slot(), -1, false);
-    while (above < pattern.triangle[upper].row_end(p)) put<upper>(p, above, pattern.zero_slot(), -1, false);
+    using Ordinal = typename Stored::ordinal_type;
+    const auto &below = reader.pattern.triangle[lower], &above = reader.pattern.triangle[upper];
+    Ordinal *const columns_below = below.columns.data(), *const columns_above = above.columns.data();
+    std::uint8_t *const sources_below = below.sources.data(), *const sources_above = above.sources.data();
+    Index front_below = below.row_begin(p), back_below = front_below + height * below.width(p);
+    Index front_above = above.row_begin(p), back_above = front_above + height * above.width(p);
+    const auto put = [&](Side side, Index slot, Index source, bool at_front) {
+      const bool is_below = side == lower;
+      const Index k =
+          at_front ? (is_below ? front_below : front_above) : (is_below ? back_below : back_above) - height;
+      (is_below ? columns_below : columns_above)[k] = static_cast<Ordinal>(slot);
+      (is_below ? sources_below : sources_above)[k] =
+          source < 0 ? std::uint8_t{no_source} : static_cast<std::uint8_t>(source);
+      front_below += is_below && at_front ? height : 0;
+      front_above += !is_below && at_front ? height : 0;
+      back_below -= is_below && !at_front ? height : 0;
+      back_above -= !is_below && !at_front ? height : 0;
+    };
+    // A row without sources is filled in the order of the input.
+    const Index near = reader.pattern.format.near;
+    if (!Backend<typename Stored::execution_space>::sweeps_tiles && near > 0 &&
+        reader.has_sources(static_cast<Index>(reader.pattern.order(p)))) {
+      reader.for_each_entry(
+          p, [&](Side side, Index slot, Index k) { put(side, slot, k, larger(slot - p, p - slot) < near); });
+    } else {
+      reader.for_each_entry(p, [&](Side side, Index slot, Index k) { put(side, slot, k, true); });
+    }
+    while (front_below < back_below) put(lower, reader.pattern.zero_slot(), -1, true);
+    while (front_above < back_above) put(upper, reader.pattern.zero_slot(), -1, true);
   }
 };
 
@@ -103,19 +110,6 @@ Array<Ordinal, Memory> identity_order(const Space& space, Index rows) {
       space, "seidel::identity_order", rows,
       KOKKOS_LAMBDA(Index row) { order(row) = static_cast<Ordinal>(row); });
   return order;
-}
-
-template <class Space, class Ordinal, class Offset, class Device>
-void add_schedule(const Space& space, Layout<Ordinal, Offset, Device>& layout,
-                  const Schedule<Ordinal>& schedule) {
-  using Memory = typename Device::memory_space;
-  layout.num_levels = schedule.num_levels;
-  layout.stages = schedule.stages;
-  layout.stages_for_wide_values = schedule.stages_without_wide_sync_free();
-  if (!schedule.has(StageKind::chains) && !schedule.has(StageKind::tiles)) return;
-  layout.level_begin = to_device<Memory>(space, "seidel::Layout::level_begin", schedule.level_begin);
-  layout.chain_begin = to_device<Memory>(space, "seidel::Layout::chain_begin", schedule.chain_begin);
-  layout.is_level = to_device<Memory>(space, "seidel::Layout::is_level", schedule.is_level);
 }
 
 }  // namespace seidel::detail

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <seidel/ordering/detail/schedule.hpp>
+#include <seidel/prepared/detail/bundles.hpp>
 #include <seidel/prepared/detail/long_rows.hpp>
 #include <seidel/prepared/detail/slices.hpp>
 
@@ -42,9 +43,14 @@ struct Layout : StoredPattern<Ordinal, Offset, Device> {
 
   /// The schedule. Its offsets are on the device only if a stage reads them.
   std::vector<Stage> stages;
-  std::vector<Stage> stages_for_wide_values;  // of which a sync-free stage can keep too few in flight
   Array<Index, Memory> level_begin, chain_begin;
-  Array<char, Memory> is_level;
+  Array<SliceKind, Memory> slice_kinds;
+  Array<Bundle, Memory> bundles;
+  std::vector<BundledStage> bundled;
+  int bundle_threads = 0;
+  Array<Panel, Memory> panels;
+  std::vector<Panel> panels_on_host;
+  bool is_sync_free = false;  // whether a bundle may wait for others of its launch
 
   /// The positions of the rows that read a ghost, if a sweep is to overlap their exchange.
   Array<Ordinal, Memory> boundary;
@@ -53,15 +59,12 @@ struct Layout : StoredPattern<Ordinal, Offset, Device> {
   /// out, and b in, in one pass each, not along with the rows.
   bool scatters_apart = false, gathers_apart = false;
 
+  Index panel_rows() const { return rows_in(panels_on_host); }
   Index num_swept() const { return length(sweep_order); }
 
-  template <class Value>
-  const std::vector<Stage>& stages_for() const {
-    return sizeof(Value) > 8 ? stages_for_wide_values : stages;
-  }
-
   std::size_t bytes() const {
-    return bytes_of(this->order, this->position, level_begin, chain_begin, is_level, boundary) +
+    return bytes_of(this->order, this->position, level_begin, chain_begin, slice_kinds, bundles, panels,
+                    boundary) +
            (sweep_order.data() == this->order.data() ? 0 : bytes_of(sweep_order)) +
            this->triangle[lower].bytes() + this->triangle[upper].bytes() + this->long_rows.bytes();
   }

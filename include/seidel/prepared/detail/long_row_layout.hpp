@@ -117,7 +117,7 @@ struct LongRowLayout {
 
  private:
   static LongRow locate_diagonal(const LongRowSpan& span, const Ordinal* slots, DiagonalBlock block) {
-    LongRow long_row{span.position, span.end, span.begin, {}, {}};
+    LongRow long_row{span.position, span.end, span.begin, {}, {}, {}, {}};
     for (Index k = span.begin; k < span.end; ++k) {
       const auto slot = static_cast<Index>(slots[k - span.begin]);
       if (slot < block.begin || slot >= block.end) continue;
@@ -138,6 +138,8 @@ struct LongRowLayout {
       }
     }
     const auto end = static_cast<Index>(columns.size());
+    long_row.entries_begin[side] = begin;
+    long_row.entries_end[side] = end;
     long_row.pieces_begin[side] = static_cast<Index>(piece_begin.size());
     for (Index k = begin; k < end; k += piece_size_for(end - begin)) piece_begin.push_back(k);
     long_row.pieces_end[side] = static_cast<Index>(piece_begin.size());

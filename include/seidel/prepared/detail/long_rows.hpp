@@ -1,6 +1,7 @@
 // Rows too long for one thread. Each of their triangles is cut into pieces; a team multiplies each
 // piece by x and leaves the product in a slot behind x. In the slices, such a row then has one
 // entry of value 1 for each of its pieces, so the ordinary row operation joins them, in a fixed order.
+// Tiles and bundles multiply such rows themselves, with no launch before them.
 #pragma once
 
 #include <algorithm>
@@ -15,7 +16,8 @@ namespace seidel::detail {
 struct LongRow {
   Index position;
   Index diagonal_begin, diagonal_end;  // a range of the input's entries that holds all in its diagonal block
-  Index pieces_begin[2], pieces_end[2];
+  Index pieces_begin[2], pieces_end[2];    // by Side
+  Index entries_begin[2], entries_end[2];  // those of its pieces
 };
 
 template <class Ordinal, class Offset, class Memory>
@@ -34,14 +36,34 @@ struct LongRows {
   std::size_t bytes() const { return bytes_of(rows, piece_begin, columns, sources); }
 };
 
+/// The indices of the long rows at positions [begin, end).
+inline Kokkos::pair<Index, Index> long_rows_between(const std::vector<LongRow>& rows, Index begin,
+                                                    Index end) {
+  const auto before = [](const LongRow& row, Index position) { return row.position < position; };
+  const auto first = std::lower_bound(rows.begin(), rows.end(), begin, before);
+  return {first - rows.begin(), std::lower_bound(first, rows.end(), end, before) - rows.begin()};
+}
+
+/// For the kernels that multiply long rows themselves. It owns nothing.
+template <class Scalar, class Ordinal>
+struct LongRowEntries {
+  const LongRow* rows;
+  const Ordinal* columns;
+  const Scalar* values;
+
+  /// The row at position p, if it is among the long rows [first, last).
+  KOKKOS_FUNCTION const LongRow* find(Index p, Index first, Index last) const {
+    const Index i = first_where(first, last, [&](Index k) { return rows[k].position >= p; });
+    return i < last && rows[i].position == p ? rows + i : nullptr;
+  }
+};
+
 /// The pieces on one side of the rows at positions [begin, end), which are consecutive.
 inline Kokkos::pair<Index, Index> pieces_between(const std::vector<LongRow>& rows, Side side, Index begin,
                                                  Index end) {
-  const auto before = [](const LongRow& row, Index position) { return row.position < position; };
-  const auto first = std::lower_bound(rows.begin(), rows.end(), begin, before);
-  const auto last = std::lower_bound(first, rows.end(), end, before);
-  if (first == last) return {0, 0};
-  return {first->pieces_begin[side], (last - 1)->pieces_end[side]};
+  const auto among = long_rows_between(rows, begin, end);
+  if (among.first == among.second) return {0, 0};
+  return {rows[among.first].pieces_begin[side], rows[among.second - 1].pieces_end[side]};
 }
 
 template <class Space, class Term, class X>

@@ -5,9 +5,11 @@
 //
 //   x                             the vector that the triangles multiply and that the pass overwrites
 //   behind(), ahead_product()     which triangles those are
-//   load(p)                       all else that the row reads, so that those loads can be issued early
-//   value(row, product)           its new x
-//   store(p, row, value, behind)  writes all but x; `behind` is the product of that triangle alone
+//   load(p)                       all else that the row reads, with its old x as the member `x`
+//   update(row)                   all that can be computed from that before the product is known
+//   value(update, product)        its new x
+//   weighs_by_inverse_diagonal()  whether that falls by the stored inverse times the product
+//   store(p, update, value, sum)  writes all but x; `sum` is the product behind alone
 //   take_ahead(p, product)        receives the product ahead, if that is taken first
 //   num_cases, is_case<k>()       common settings of its flags, for each of which a CPU compiles its own loop
 //   labels()                      the StageLabels of its kernels
@@ -21,7 +23,7 @@ namespace seidel::detail {
 enum class AheadProduct {
   skipped,
   with_row,  // added to the product behind
-  first      // taken for a whole sync-free stage before any of its rows is updated
+  first      // taken for a whole stage of bundles before any of its rows is updated
 };
 
 struct StageLabels {
@@ -29,11 +31,12 @@ struct StageLabels {
       : level{name + "::forward", name + "::backward"},
         chains(name + "::chains"),
         tiles(name + "::tiles"),
-        open_sync_free(name + "::open_sync_free"),
+        ahead(name + "::ahead"),
+        bundles(name + "::bundles"),
         sync_free(name + "::sync_free") {}
 
   std::string level[2];  // by the Side behind
-  std::string chains, tiles, open_sync_free, sync_free;
+  std::string chains, tiles, ahead, bundles, sync_free;
 };
 
 template <class SomeTriangle, class Operation, int unroll>
@@ -54,11 +57,21 @@ struct OrderedRows {
     for (int r = 0; r < count; ++r) values[r] = behind_sums[r];
     if (operation.ahead_product() == AheadProduct::with_row)
       ahead.template multiply<count, unroll>(first, operation.x, values, descends);
-    typename Operation::Row rows[count];
-    for (int r = 0; r < count; ++r) rows[r] = operation.load(first + r);
+    typename Operation::Update rows[count];
+    for (int r = 0; r < count; ++r) rows[r] = operation.update(operation.load(first + r));
     for (int r = 0; r < count; ++r) values[r] = operation.value(rows[r], values[r]);
     for (int r = 0; r < count; ++r) operation.x(first + r) = values[r];
     for (int r = 0; r < count; ++r) operation.store(first + r, rows[r], values[r], behind_sums[r]);
+  }
+};
+
+/// The row operation that hands over the product ahead. In a stage of bundles nothing would hold back a row
+/// that is read by an earlier one without reading it.
+template <class Operation>
+struct TakeAhead {
+  Operation operation;
+  KOKKOS_FUNCTION void operator()(Index p, const typename Operation::value_type& product) const {
+    operation.take_ahead(p, product);
   }
 };
 

@@ -1,6 +1,7 @@
 // Moving a caller's vector to or from the positions in a pass of its own.
 #pragma once
 
+#include <seidel/launch/detail/host_loops.hpp>
 #include <seidel/launch/detail/memory_hints.hpp>
 #include <seidel/prepared/detail/vectors.hpp>
 
@@ -43,12 +44,38 @@ struct Permute {
   }
 };
 
+/// The same for a CPU. It goes along the vector that it writes, so that each thread writes cache lines of its
+/// own.
+template <class Ordinal, class Value, class Element>
+struct PermuteByTarget {
+  const Ordinal *order, *position;
+  PermutedVector<Value> permuted;
+  Columns<Element> callers;
+
+  KOKKOS_FUNCTION void operator()(Index i) const {
+    if constexpr (std::is_const_v<Element>) {
+      permuted(i) = load_row<Value>(callers, static_cast<Index>(order[i]));
+    } else {
+      store_row(callers, i, permuted(position[i]));
+    }
+  }
+};
+
 template <class Space, class SomeLayout, class Value, class Element>
 void permute(const Space& space, const std::string& label, const SomeLayout& layout,
              const PermutedVector<Value>& permuted, const Columns<Element>& callers) {
-  const Permute<Space, typename decltype(layout.position)::value_type, Value, Element> kernel{
-      layout.position.data(), layout.num_rows, permuted, callers};
-  for_each(space, label, kernel.threads(), kernel);
+  using Ordinal = typename decltype(layout.position)::value_type;
+  if constexpr (Backend<Space>::coalesces) {
+    const Permute<Space, Ordinal, Value, Element> kernel{layout.position.data(), layout.num_rows, permuted,
+                                                         callers};
+    for_each(space, label, kernel.threads(), kernel);
+  } else {
+    const PermuteByTarget<Ordinal, Value, Element> kernel{layout.order.data(), layout.position.data(),
+                                                          permuted, callers};
+    if (4 * layout.num_rows >= Backend<Space>::entries_for_a_launch || !may_run_alone<Space>())
+      return for_each(space, label, layout.num_rows, kernel);
+    for (Index p = 0; p < layout.num_rows; ++p) kernel(p);
+  }
 }
 
 template <class Space, class SomeLayout, class Value, class Element>

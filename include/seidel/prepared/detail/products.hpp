@@ -1,6 +1,7 @@
 // Rows that do not wait for each other. Their operation is called as operation(p, product).
 #pragma once
 
+#include <seidel/launch/detail/scratch.hpp>
 #include <seidel/prepared/detail/format.hpp>
 #include <seidel/prepared/detail/vectors.hpp>
 
@@ -36,6 +37,40 @@ struct RowProducts {
       if (x.by_side[side]) triangle[side].template multiply<count, 0>(first, x.by_side[side], sums);
     }
     for (int r = 0; r < count; ++r) operation(first + r, sums[r]);
+  }
+};
+
+/// For a GPU and too few rows to fill it. A team takes a slice, with several lanes for each row.
+template <class Space, class SomeTriangle, class Value, class Operation>
+struct LaneProducts {
+  static constexpr int height = SomeTriangle::height;
+  static constexpr int unroll = Backend<Space>::loads_in_flight;
+
+  RowProducts<SomeTriangle, Value, Operation> rows;
+  Index begin, end;
+  int lane_bits;
+
+  KOKKOS_FUNCTION void operator()(const launch::Team<Space>& team, launch::Scratch scratch) const {
+    const int lanes = 1 << lane_bits;
+    Value* const sums = take_scratch<Value>(team, scratch, height * lanes);
+    const Index edge = begin - begin % height + Index{team.league_rank()} * height;
+    Kokkos::parallel_for(Kokkos::TeamThreadRange(team, height * lanes), [&](int i) {
+      const Index p = edge + i % height;
+      Value sum{};
+      SEIDEL_UNROLL(2)
+      for (int side = lower; side <= upper; ++side) {
+        if (rows.x.by_side[side] && p >= begin && p < end)
+          rows.triangle[side].template multiply_in_chunks<unroll>(p, i / height, lane_bits,
+                                                                  rows.x.by_side[side], sum);
+      }
+      sums[i] = sum;
+    });
+    team.team_barrier();
+    Kokkos::parallel_for(Kokkos::TeamThreadRange(team, int{height}), [&](int i) {
+      Value sum = sums[i];
+      for (int lane = 1; lane < lanes; ++lane) sum += sums[i + lane * height];
+      if (edge + i >= begin && edge + i < end) rows.operation(edge + i, sum);
+    });
   }
 };
 

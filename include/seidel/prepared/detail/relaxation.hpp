@@ -26,17 +26,26 @@ struct Relaxation {
   HalfSweep half;
 
   struct Row {
-    Index number;  // only if the row reads b or writes the result
+    Ordinal number;  // only if the row reads b or writes the result
     Scalar inverse, diagonal;
     Value x, rest;
+  };
+
+  /// The new x is weight * (rest - product) + base.
+  struct Update {
+    Ordinal number;
+    Scalar weight;
+    Value rest, base;
   };
 
   KOKKOS_FUNCTION Side behind() const { return half.behind; }
   KOKKOS_FUNCTION AheadProduct ahead_product() const { return half.ahead_product(); }
 
+  bool weighs_by_inverse_diagonal() const { return omega == Scalar(1); }
+
   KOKKOS_FORCEINLINE_FUNCTION Row load(Index p) const {
     const bool reads_b = half.rest_is_b() ? !half.b_is_gathered : half.keeps;
-    Row row{reads_b || half.stores_result ? static_cast<Index>(load_once<Space>(order + p)) : 0,
+    Row row{reads_b || half.stores_result ? load_once<Space>(order + p) : Ordinal{0},
             load_once<Space>(&diagonal.inverses(p)),
             diagonal.are_reciprocal ? Scalar(0) : load_once<Space>(&diagonal.values(p)),
             half.ahead == Ahead::zero ? Value{} : x(p), Value{}};
@@ -48,20 +57,25 @@ struct Relaxation {
     return row;
   }
 
-  KOKKOS_FORCEINLINE_FUNCTION Value value(const Row& row, const Value& product) const {
+  KOKKOS_FORCEINLINE_FUNCTION Update update(const Row& row) const {
     const Scalar weight = omega * row.inverse;
-    // A skipped row stays as it is even if its sum has overflowed.
-    if (diagonal.may_skip && weight == Scalar(0)) return row.x;
+    if (diagonal.may_skip && weight == Scalar(0)) return {row.number, weight, row.rest, row.x};
     const Scalar stays = Scalar(1) - (diagonal.are_reciprocal ? omega : weight * row.diagonal);
-    const Value pull = weight * (row.rest - product);
     const bool is_implied = half.ahead == Ahead::implied;
-    Value updated = pull;
-    if (half.ahead != Ahead::zero) updated += (is_implied ? stays + Scalar(1) : stays) * row.x;
-    if (half.turns) updated = stays * updated + (is_implied ? pull + row.x : pull);
-    return updated;
+    Value base{};
+    if (half.ahead != Ahead::zero) base = (is_implied ? stays + Scalar(1) : stays) * row.x;
+    if (!half.turns) return {row.number, weight, row.rest, base};
+    return {row.number, (stays + Scalar(1)) * weight, row.rest,
+            is_implied ? stays * base + row.x : stays * base};
   }
 
-  KOKKOS_FORCEINLINE_FUNCTION void store(Index p, const Row& row, const Value& updated,
+  KOKKOS_FORCEINLINE_FUNCTION Value value(const Update& row, const Value& product) const {
+    // A skipped row stays as it is even if its sum has overflowed.
+    if (diagonal.may_skip && row.weight == Scalar(0)) return row.base;
+    return row.weight * (row.rest - product) + row.base;
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION void store(Index p, const Update& row, const Value& updated,
                                          const Value& behind_sum) const {
     // After a turn there is nothing behind these rows.
     if (half.keeps)
@@ -74,18 +88,19 @@ struct Relaxation {
     KeepRest<Scalar, Ordinal, Value>{order, kept, b}(p, product);
   }
 
-  /// The halves of a symmetric sweep of one column, from zero and from x.
-  static constexpr int num_cases = sizeof(Value) <= 8 ? 5 : 0;
+  /// The halves of a symmetric sweep of one column: from zero, from x, and from zero with skipped rows.
+  static constexpr int num_cases = sizeof(Value) <= 8 ? 7 : 0;
 
   template <int k>
   KOKKOS_FORCEINLINE_FUNCTION bool is_case() const {
-    constexpr Ahead ahead = k == 0   ? Ahead::zero
-                            : k == 1 ? Ahead::implied
-                            : k == 2 ? Ahead::multiply
-                                     : Ahead::kept;
-    return half.ahead == ahead && half.keeps == (k == 2 || k == 3) &&
-           half.stores_result == (k == 1 || k == 4) && diagonal.are_reciprocal && !diagonal.may_skip &&
-           !half.turns && (k == 0 || !half.b_is_gathered);
+    constexpr int kind = k % 5;
+    constexpr Ahead ahead = kind == 0   ? Ahead::zero
+                            : kind == 1 ? Ahead::implied
+                            : kind == 2 ? Ahead::multiply
+                                        : Ahead::kept;
+    return half.ahead == ahead && half.keeps == (kind == 2 || kind == 3) && diagonal.may_skip == (k >= 5) &&
+           half.stores_result == (kind == 1 || kind == 4) && diagonal.are_reciprocal && !half.turns &&
+           (kind == 0 || !half.b_is_gathered);
   }
 
   static const StageLabels& labels() {

@@ -3,9 +3,9 @@
 
 #include <seidel/prepared/detail/block_stage.hpp>
 #include <seidel/prepared/detail/chain_stage.hpp>
+#include <seidel/prepared/detail/launch_bundles.hpp>
 #include <seidel/prepared/detail/products.hpp>
 #include <seidel/prepared/detail/stored_matrix.hpp>
-#include <seidel/prepared/detail/sync_free_stage.hpp>
 #include <seidel/prepared/detail/tile_stage.hpp>
 
 namespace seidel::detail {
@@ -27,6 +27,16 @@ class StageRunner {
   void run_unordered(const std::string& label, Index begin, Index end, const Multiplicands<Value>& x,
                      const Operation& operation) const {
     multiply_long_rows(begin, end, x);
+    if constexpr (!Backend<Space>::sweeps_tiles && sizeof(Value) <= 8) {
+      const int lanes = lanes_for(end - begin, x);
+      if (lanes > 1) {
+        constexpr int height = Triangle::height;
+        return launch_teams(label, divide_up(end, height) - begin / height, height * lanes,
+                            LaneProducts<Space, Triangle, Value, Operation>{products(x, operation), begin,
+                                                                            end, ceil_log2(lanes)},
+                            scratch_bytes<Value>(height * lanes));
+      }
+    }
     launch_rows(space, label, begin, end, products(x, operation));
   }
 
@@ -40,39 +50,31 @@ class StageRunner {
                                                                                  products(x, operation)});
   }
 
-  /// One stage of a pass along the schedule. ordered_rows.hpp describes the operation.
+  /// One stage of a pass along the schedule. ordered_rows.hpp describes the operation. A sync-free stage of
+  /// bundles can go on to the pass `back` in the same launch, and then stores only the results of that.
   template <class Operation, class Value>
   void run_stage(const Stage& stage, const Operation& operation,
-                 [[maybe_unused]] const SyncFreeBuffers<Value>& buffers) const {
-    multiply_long_rows(stage, operation);
-    if (stage.kind == StageKind::level) run_level(stage, operation);
-    if (stage.kind == StageKind::chains) run_chains(stage, operation);
+                 [[maybe_unused]] const BundleBuffers<Value>& buffers,
+                 [[maybe_unused]] const std::optional<Operation>& back = std::nullopt) const {
+    if (stage.kind == StageKind::level) return run_level(stage, operation);
     if constexpr (Backend<Space>::sweeps_tiles) {
-      if (stage.kind == StageKind::tiles) run_tiles(stage, operation);
-    }
-    if constexpr (can_wait<Space>) {
-      if (stage.kind == StageKind::sync_free) run_sync_free(stage, operation, buffers);
+      run_tiles(stage, operation);
+    } else if (stage.kind == StageKind::chains) {
+      run_chains(stage, operation);
+    } else {
+      run_bundles(stage, operation, buffers, back);
     }
   }
 
-  /// Only where threads_may_wait, or where the backend runs each team to its end on one thread.
   template <class Operation, class Value>
-  void run_sync_free(const Stage& stage, const Operation& operation,
-                     const SyncFreeBuffers<Value>& buffers) const {
-    const Side behind = operation.behind();
-    const bool takes_ahead = operation.ahead_product() == AheadProduct::first;
-    run_unordered(
-        Operation::labels().open_sync_free, stage.begin, stage.end,
-        takes_ahead ? Multiplicands<Value>::only(opposite(behind), operation.x) : Multiplicands<Value>{},
-        OpenSyncFree<Operation>{operation, buffers, stage.begin});
-    // Enough levels are in flight for their loads to be done in time. More would only crowd the cache with
-    // polls.
-    const Index in_flight = smaller(6 * stage.widest_level, stage.end - stage.begin);
-    launch_teams(Operation::labels().sync_free, divide_up(in_flight, GpuBackend::sync_free_team_size) + 4,
-                 Backend<Space>::sync_free_team_size,
-                 SyncFreeStage<Space, Triangle, Operation>{matrix.triangle(behind), operation,
-                                                           buffers.posted - stage.begin, buffers.next_row,
-                                                           stage.begin, stage.end});
+  void run_bundles(const Stage& stage, const Operation& operation, const BundleBuffers<Value>& buffers,
+                   const std::optional<Operation>& back) const {
+    if (operation.ahead_product() == AheadProduct::first) {
+      run_unordered(Operation::labels().ahead, stage.begin, stage.end,
+                    Multiplicands<Value>::only(opposite(operation.behind()), operation.x),
+                    TakeAhead<Operation>{operation});
+    }
+    launch_bundles(space, matrix, stage, operation, back, buffers);
   }
 
   /// One level of a pass over diagonal blocks. block_stage.hpp describes the operation.
@@ -101,6 +103,7 @@ class StageRunner {
   void run_level(const Stage& stage, const Operation& operation) const {
     constexpr int unroll = unroll_for_few_rows<Space, typename Operation::value_type>;
     const std::string& label = Operation::labels().level[operation.behind()];
+    multiply_long_rows(stage, operation);
     if (unroll > 0 && stage.end - stage.begin <= space.concurrency() / 4) {
       launch_rows(space, label, stage.begin, stage.end, ordered<unroll>(operation));
     } else {
@@ -111,6 +114,7 @@ class StageRunner {
   template <class Operation>
   void run_chains(const Stage& stage, const Operation& operation) const {
     constexpr int unroll = unroll_for_few_rows<Space, typename Operation::value_type>;
+    multiply_long_rows(stage, operation);
     launch_teams(Operation::labels().chains, stage.chains_end - stage.chains_begin,
                  Backend<Space>::cooperating_team_size,
                  ChainStage<Space, OrderedRows<Triangle, Operation, unroll>>{
@@ -120,10 +124,24 @@ class StageRunner {
 
   template <class Operation>
   void run_tiles(const Stage& stage, const Operation& operation) const {
-    launch_teams(
-        Operation::labels().tiles, stage.chains_end - stage.chains_begin, 1,
-        TileStage<Space, OrderedRows<Triangle, Operation, 0>>{
-            ordered<0>(operation), layout.level_begin.data() + stage.chains_begin, layout.is_level.data()});
+    const TileStage<Space, OrderedRows<Triangle, Operation, 0>, decltype(matrix.long_rows())> kernel{
+        ordered<0>(operation),         layout.level_begin.data() + stage.chains_begin,
+        layout.slice_kinds.data(),     matrix.long_rows(),
+        length(layout.long_rows.rows), layout.long_rows.first_slot};
+    const Index tiles = stage.chains_end - stage.chains_begin;
+    if (tiles == 1 && may_run_alone<Space>()) return kernel.run_tile(0);
+    launch_teams(Operation::labels().tiles, tiles, 1, kernel);
+  }
+
+  /// As many as leave each about one chunk of a mean row.
+  template <class Value>
+  int lanes_for(Index rows, const Multiplicands<Value>& x) const {
+    if (rows == 0 || rows > Backend<Space>::rows_for_lanes) return 1;
+    Index entries = 0;
+    for (const Side side : {lower, upper})
+      entries += x.by_side[side] ? length(layout.triangle[side].columns) : 0;
+    return static_cast<int>(std::clamp<Index>(
+        ceil_power_of_two(entries / layout.num_rows / Backend<Space>::loads_in_flight), 1, 16));
   }
 
   template <int unroll, class Operation>
@@ -160,15 +178,13 @@ class StageRunner {
     }
   }
 
-  /// What lies ahead does not change during a pass, so its first stage readies that for all.
   template <class Operation>
   void multiply_long_rows(const Stage& stage, const Operation& operation) const {
     using Factors = Multiplicands<typename Operation::value_type>;
-    const Side behind = operation.behind();
-    const bool is_first = behind == lower ? stage.begin == 0 : stage.end == layout.num_swept();
-    if (is_first && operation.ahead_product() != AheadProduct::skipped)
-      multiply_long_rows(0, layout.num_swept(), Factors::only(opposite(behind), operation.x));
-    multiply_long_rows(stage.begin, stage.end, Factors::only(behind, operation.x));
+    const bool reads_both = operation.ahead_product() == AheadProduct::with_row;
+    multiply_long_rows(
+        stage.begin, stage.end,
+        reads_both ? Factors::both(operation.x) : Factors::only(operation.behind(), operation.x));
   }
 };
 

@@ -38,6 +38,15 @@ struct StoredMatrix {
         {slices.slice_begin}, slices.columns.data(), values.full[side].data(), values.singles[side].data()};
   }
 
+  LongRowEntries<Scalar, Ordinal> long_rows() const {
+    return {layout->long_rows.rows.data(), layout->long_rows.columns.data(), values.long_rows.data()};
+  }
+
+  PanelInverses<Scalar> panel_inverses() const {
+    return {layout->panels.data(), length(layout->panels), values.panels.data(),
+            layout->panel_rows() == 0 ? nullptr : values.panels.data() + length(values.panels) - 1};
+  }
+
   std::size_t bytes() const { return layout->bytes() + values.bytes(); }
 };
 

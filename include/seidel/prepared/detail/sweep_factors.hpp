@@ -29,7 +29,7 @@ struct SweepFactors {
 
   /// y may be b, which needs only the slots of the rows.
   void solve(const Space& space, Side side, const PermutedVector<Scalar>& y,
-             const PermutedVector<const Scalar>& b, const SyncFreeBuffers<Scalar>& buffers) const;
+             const PermutedVector<const Scalar>& b, const BundleBuffers<Scalar>& buffers) const;
 
   void multiply(const Space& space, Side side, const PermutedVector<Scalar>& y,
                 const PermutedVector<Scalar>& x) const;
@@ -44,7 +44,7 @@ SweepFactors<Stored> sweep_factors(const Stored& matrix, double omega) {
 template <class Stored>
 void SweepFactors<Stored>::solve(const Space& space, Side side, const PermutedVector<Scalar>& y,
                                  const PermutedVector<const Scalar>& b,
-                                 const SyncFreeBuffers<Scalar>& buffers) const {
+                                 const BundleBuffers<Scalar>& buffers) const {
   const StageRunner runner(space, matrix);
   HalfSweep half{side, Ahead::zero};
   half.b_is_gathered = true;

@@ -1,23 +1,30 @@
 // A stage in which each CPU thread takes whole tiles, slice by slice.
 #pragma once
 
+#include <seidel/ordering/detail/schedule.hpp>
+#include <seidel/prepared/detail/long_rows.hpp>
 #include <seidel/prepared/detail/ordered_rows.hpp>
 #include <utility>
 
 namespace seidel::detail {
 
-template <class Space, class Rows>
+template <class Space, class Rows, class SomeLongRows>
 struct TileStage {
   using Operation = decltype(Rows::operation);
   static constexpr int height = Backend<Space>::slice_height;
 
   Rows rows;
   const Index* tile_begin;  // from the stage's first
-  const char* is_level;
+  const SliceKind* slice_kinds;
+  SomeLongRows long_rows;
+  Index num_long_rows, first_piece_slot;
 
   void operator()(const launch::Team<Space>& team) const {
-    if (team.team_rank() != 0) return;
-    const Index begin = tile_begin[team.league_rank()], end = tile_begin[team.league_rank() + 1];
+    if (team.team_rank() == 0) run_tile(team.league_rank());
+  }
+
+  void run_tile(Index tile) const {
+    const Index begin = tile_begin[tile], end = tile_begin[tile + 1];
     if (!try_cases(begin, end, std::make_integer_sequence<int, Operation::num_cases>())) run(begin, end);
   }
 
@@ -42,7 +49,7 @@ struct TileStage {
     const Index low = begin / height, high = divide_up(end, height);
     for (Index k = 0; k < high - low; ++k) {
       const Index slice = descends ? high - 1 - k : low + k;
-      if (is_level[slice] != 0) {
+      if (slice_kinds[slice] == SliceKind::at_once) {
         rows.template run<height>(slice * height, descends);
       } else {
         row_by_row(larger(begin, slice * height), smaller(end, (slice + 1) * height), descends);
@@ -50,9 +57,35 @@ struct TileStage {
     }
   }
 
-  void row_by_row(Index begin, Index end, bool descends) const {
-    for (Index k = 0; k < end - begin; ++k)
-      rows.template run<1>(descends ? end - 1 - k : begin + k, descends);
+  KOKKOS_FORCEINLINE_FUNCTION void row_by_row(Index begin, Index end, bool descends) const {
+    const bool has_long_rows = slice_kinds[begin / height] == SliceKind::with_long_rows;
+    for (Index k = 0; k < end - begin; ++k) {
+      const Index p = descends ? end - 1 - k : begin + k;
+      if (has_long_rows) multiply_if_long(p);
+      rows.template run<1>(p, descends);
+    }
+  }
+
+  /// Leaves a side's whole product in the slot of its first piece, and zero in those of the others.
+  [[gnu::noinline]] void multiply_if_long(Index p) const {
+    using Value = typename Operation::value_type;
+    const LongRow* const row = long_rows.find(p, 0, num_long_rows);
+    const Operation& operation = rows.operation;
+    for (const Side side : {lower, upper}) {
+      if (row == nullptr ||
+          (side != operation.behind() && operation.ahead_product() != AheadProduct::with_row))
+        continue;
+      const auto term = [&](Index k) { return long_rows.values[k] * operation.x(long_rows.columns[k]); };
+      Value sums[4] = {};
+      Index k = row->entries_begin[side];
+      for (; k + 4 <= row->entries_end[side]; k += 4) {
+        for (int j = 0; j < 4; ++j) sums[j] += term(k + j);
+      }
+      for (; k < row->entries_end[side]; ++k) sums[0] += term(k);
+      Value sum = (sums[0] + sums[1]) + (sums[2] + sums[3]);
+      for (Index piece = row->pieces_begin[side]; piece < row->pieces_end[side]; ++piece)
+        operation.x(first_piece_slot + piece) = std::exchange(sum, Value{});
+    }
   }
 };
 

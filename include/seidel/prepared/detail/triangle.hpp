@@ -7,11 +7,44 @@
 
 namespace seidel::detail {
 
-/// Consecutive entries of one row, in registers. Those past the row's end have the value 0.
+/// Some entries of one row, in registers.
 template <class Scalar, class Ordinal, int size>
 struct Chunk {
-  Ordinal column[size] = {};
-  Scalar value[size] = {};
+  static constexpr int capacity = size;
+  template <class Value>
+  static constexpr int operands_in_flight = larger<int>(smaller<int>(64 / sizeof(Value), size), 1);
+
+  Ordinal column[size];
+  Scalar value[size];
+
+  /// Takes up to `count` entries that lie `stride` apart. The others are 0, in the slot `padding`.
+  template <class Space, class Entry>
+  KOKKOS_FORCEINLINE_FUNCTION void load(const Ordinal* columns, const Entry* values, int count, int stride,
+                                        Ordinal padding) {
+    SEIDEL_UNROLL(size)
+    for (int j = 0, k = 0; j < size; ++j, k += stride) {
+      column[j] = j < count ? load_once<Space>(columns + k) : padding;
+      value[j] = j < count ? Scalar(load_once<Space>(values + k)) : Scalar(0);
+    }
+  }
+
+  /// Adds the products with x of the entries whose columns are `chosen`. It issues the loads before it uses
+  /// any.
+  template <class X, class Chosen>
+  KOKKOS_FORCEINLINE_FUNCTION void add_products(const X& x, const Chosen& chosen,
+                                                typename X::value_type& sum) const {
+    using Value = typename X::value_type;
+    constexpr int in_flight = operands_in_flight<Value>;
+    SEIDEL_UNROLL(size)
+    for (int begin = 0; begin < size; begin += in_flight) {
+      Value operand[in_flight];
+      SEIDEL_UNROLL(in_flight)
+      for (int j = 0; j < in_flight; ++j)
+        operand[j] = chosen(column[begin + j]) ? Value(x(column[begin + j])) : Value{};
+      SEIDEL_UNROLL(in_flight)
+      for (int j = 0; j < in_flight; ++j) sum += value[begin + j] * operand[j];
+    }
+  }
 };
 
 /// It owns nothing.
@@ -40,7 +73,7 @@ struct Triangle : SliceOffsets<Backend<Space>::slice_height> {
   KOKKOS_FORCEINLINE_FUNCTION void multiply(Index first_row, const X& x, typename X::value_type* sums,
                                             [[maybe_unused]] bool descends = false) const {
     if constexpr (unroll > 0) {
-      for (int r = 0; r < rows; ++r) multiply_in_chunks<unroll>(first_row + r, x, sums[r]);
+      for (int r = 0; r < rows; ++r) multiply_in_chunks<unroll>(first_row + r, 0, 0, x, sums[r]);
     } else if (std::is_same_v<Single, Scalar> || singles == nullptr) {
       multiply_with<rows>(values, first_row, x, sums, descends);
     } else {
@@ -67,38 +100,23 @@ struct Triangle : SliceOffsets<Backend<Space>::slice_height> {
     }
   }
 
-  /// `count` entries of a row, from the one at k.
-  template <int size>
-  KOKKOS_FORCEINLINE_FUNCTION Chunk<Scalar, Ordinal, size> chunk(Index k, int count) const {
-    Chunk<Scalar, Ordinal, size> loaded;
-    with_values([&](const auto* all_values) {
-      const Ordinal* const next_columns = columns + k;
-      const auto* const next_values = all_values + k;
-      SEIDEL_UNROLL(size)
-      for (int j = 0, at = 0; j < size; ++j, at += height) {
-        if (j < count) {
-          loaded.column[j] = next_columns[at];
-          loaded.value[j] = Scalar(next_values[at]);
-        }
-      }
-    });
-    return loaded;
-  }
-
-  /// Issues the loads for `size` entries before it uses any.
+  /// Adds the share of one of a row's 2^lane_bits lanes, `size` entries at a time.
   template <int size, class X>
-  KOKKOS_FUNCTION void multiply_in_chunks(Index row, const X& x, typename X::value_type& sum) const {
-    const Index end = this->row_end(row);
-    for (Index k = this->row_begin(row); k < end; k += Index{size} * height) {
-      const int count = (static_cast<int>(smaller(end - k, Index{size} * height)) + height - 1) / height;
-      const auto entries = chunk<size>(k, count);
-      typename X::value_type operand[size] = {};
-      SEIDEL_UNROLL(size)
-      for (int j = 0; j < size; ++j) {
-        if (j < count) operand[j] = x(entries.column[j]);
-      }
-      SEIDEL_UNROLL(size)
-      for (int j = 0; j < size; ++j) sum += entries.value[j] * operand[j];
+  KOKKOS_FORCEINLINE_FUNCTION void multiply_in_chunks(Index row, int lane, int lane_bits, const X& x,
+                                                      typename X::value_type& sum) const {
+    const int lanes = 1 << lane_bits;
+    constexpr auto padding = static_cast<Ordinal>(-1);
+    Index k = this->row_begin(row) + height * lane;
+    SEIDEL_UNROLL(1)
+    for (Index left = (this->width(row) + lanes - 1 - lane) >> lane_bits; left > 0;
+         left -= size, k += size * lanes * height) {
+      Chunk<Scalar, Ordinal, size> entries;
+      const auto count = static_cast<int>(smaller<Index>(left, size));
+      with_values([&](const auto* all) {
+        entries.template load<Space>(columns + k, all + k, count, lanes * height, padding);
+      });
+      entries.add_products(
+          x, [](Ordinal slot) { return slot != padding; }, sum);
     }
   }
 

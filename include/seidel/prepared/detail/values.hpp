@@ -1,7 +1,7 @@
 // One set of values for a layout.
 #pragma once
 
-#include <seidel/prepared/detail/format.hpp>
+#include <seidel/prepared/detail/panels.hpp>
 #include <seidel/prepared/detail/vectors.hpp>
 #include <seidel/support/detail/scalar.hpp>
 
@@ -30,7 +30,9 @@ struct Values {
   Array<Scalar, Memory> long_rows;
 
   Array<Scalar, Memory> diagonal_values, diagonal_inverses;
-  Diagonal<Scalar> diagonal;  // empty until allocate_diagonal
+  Diagonal<Scalar> diagonal;     // empty until allocate_diagonal
+  Array<Scalar, Memory> panels;  // their inverses, their triangles, and the verdict
+  bool are_panels_accurate = false;
 
   Values() = default;
 
@@ -48,6 +50,9 @@ struct Values {
         full[side] = allocate<Scalar, Memory>(space, "seidel::Slices::values", size);
       }
     }
+    if (layout.panel_rows() > 0)
+      panels = allocate<Scalar, Memory>(space, "seidel::Panels::values",
+                                        2 * layout.panel_rows() * Panel::most_rows + 1);
   }
 
   template <class Space>
@@ -59,7 +64,7 @@ struct Values {
 
   std::size_t bytes() const {
     return bytes_of(full[lower], full[upper], singles[lower], singles[upper], long_rows, diagonal_values,
-                    diagonal_inverses);
+                    diagonal_inverses, panels);
   }
 };
 

@@ -1,7 +1,7 @@
 // Vectors in a prepared matrix's numbering.
 #pragma once
 
-#include <seidel/ordering/detail/schedule.hpp>
+#include <seidel/prepared/detail/posted.hpp>
 #include <seidel/sparse/detail/pack.hpp>
 #include <seidel/support/detail/arrays.hpp>
 #include <seidel/support/detail/loops.hpp>
@@ -28,13 +28,6 @@ Array<Value, Memory> view_of(const PermutedVector<Value>& vector, Index count) {
   return Array<Value, Memory>(vector.slots, count);
 }
 
-/// Where the rows of a sync-free stage leave their values for each other.
-template <class Value>
-struct SyncFreeBuffers {
-  Value* posted = nullptr;
-  Index* next_row = nullptr;
-};
-
 /// Allocates and owns the vectors of a workspace, so that the workspace itself is a struct of names.
 template <class Value, class Space, class Memory>
 class VectorPool {
@@ -49,20 +42,31 @@ class VectorPool {
     return vector;
   }
 
-  /// Empty if the layout has no such stage. A pool has one set.
+  /// A pool has one set.
   template <class SomeLayout>
-  SyncFreeBuffers<Value> add_sync_free_buffers(const Space& space, const SomeLayout& layout) {
-    const Index rows = rows_of_largest_sync_free(layout.stages);
-    if (rows == 0) return {};
-    next_row_ = allocate<Index, Memory>(space, "seidel::Workspace::next_row", 1);
-    return {add(space, "seidel::Workspace::posted", rows), next_row_.data()};
+  BundleBuffers<Value> add_bundle_buffers(const Space& space, const SomeLayout& layout) {
+    const auto stages = static_cast<Index>(layout.is_sync_free ? layout.bundled.size() : 0);
+    const Index guesses = PostSets<Value>::sets * layout.panel_rows();
+    const Index posts = stages == 0 ? 0
+                                    : PostSets<Value>::sets *
+                                          (layout.bundled.back().rows_before + layout.bundled.back().rows);
+    if (guesses + posts == 0) return {};
+    Value* const all = add(space, "seidel::Workspace::posts", guesses + posts);
+    counters_ = allocate<std::uint64_t, Memory>(space, "seidel::Workspace::counters", stages);
+    const BundleBuffers<Value> buffers{all, stages == 0 ? nullptr : all + guesses, counters_.data()};
+    for_each(
+        space, "seidel::Workspace::clear", guesses + posts, KOKKOS_LAMBDA(Index i) {
+          Posted<Value>::clear(all + i);
+          if (i < stages) buffers.counters[i] = 0;
+        });
+    return buffers;
   }
 
   /// In the order in which they were added.
   PermutedVector<Value> vector(std::size_t k) const { return {arrays_[k].data()}; }
 
   std::size_t bytes() const {
-    std::size_t total = bytes_of(next_row_);
+    std::size_t total = bytes_of(counters_);
     for (const auto& array : arrays_) total += bytes_of(array);
     return total;
   }
@@ -73,7 +77,7 @@ class VectorPool {
   }
 
   std::vector<Array<Value, Memory>> arrays_;
-  Array<Index, Memory> next_row_;
+  Array<std::uint64_t, Memory> counters_;
 };
 
 }  // namespace seidel::detail

@@ -5,48 +5,15 @@
 #include <seidel/ordering/detail/clusters.hpp>
 #include <seidel/ordering/detail/first_fit.hpp>
 #include <seidel/ordering/detail/levels.hpp>
+#include <seidel/ordering/detail/tile_groups.hpp>
 #include <seidel/ordering/detail/tiles.hpp>
+#include <seidel/prepared/detail/bundles.hpp>
 #include <seidel/prepared/detail/format.hpp>
+#include <seidel/smoother/detail/order_options.hpp>
 #include <seidel/smoother/options.hpp>
 #include <seidel/sparse/bsr.hpp>
 
 namespace seidel::detail {
-
-/// The option's or the matrix's; each may be 0 for none.
-inline Index agreed_block_size(const char* call, Index option, Index matrix) {
-  if (option != 0 && matrix != 0 && option != matrix) {
-    fail(call, "block_size is ", option, ", but the matrix has blocks of size ", matrix, "; leave it 0");
-  }
-  return option != 0 ? option : matrix;
-}
-
-template <class Options>
-void check_order_options(const char* call, const Options& options, Index rows) {
-  const auto refuse = [&](bool is_set, const char* what) {
-    if (is_set) fail(call, what);
-  };
-  const bool is_cluster = options.ordering == Ordering::cluster;
-  const bool is_colored = !options.order && options.ordering != Ordering::natural;
-  refuse(options.order && (is_cluster || options.ordering == Ordering::multicolor),
-         "order is the whole ordering; leave `ordering` automatic, or pass the rows as a subset");
-  refuse(options.order && options.subset, "order already says which rows are swept; set it or subset");
-  refuse((options.colors || options.coloring) && !is_colored,
-         "colors and coloring cannot apply to the natural order or to the caller's");
-  refuse(options.color_order != ColorOrder::ascending && !is_colored,
-         "color_order cannot apply to the natural order or to the caller's");
-  refuse(options.colors && options.coloring, "set colors or coloring, not both");
-  refuse(options.colors && (is_cluster || options.block_size > 1),
-         "colors are for single rows; color clusters and blocks with `coloring`");
-  refuse((options.cluster_size != 0 || options.clustering) && !is_cluster,
-         "cluster_size and clustering need ordering = Ordering::cluster");
-  refuse(options.cluster_size != 0 && options.clustering,
-         "cluster_size cannot apply to the caller's clustering");
-  refuse(options.block_size > 1 && (is_cluster || options.order || options.subset),
-         "block_size cannot be combined with clusters, an order or a subset");
-  if (options.cluster_size < 0)
-    fail(call, "cluster_size is ", options.cluster_size, "; use 0 for the default");
-  if (options.block_size != 0) check_block_size(call, options.block_size, rows);
-}
 
 template <class Memory, class Space, class Ordinal, class Offset, class Coloring>
 Groups<Ordinal> color(const char* call, const Space& space, const HostPattern<Ordinal, Offset>& A,
@@ -55,12 +22,6 @@ Groups<Ordinal> color(const char* call, const Space& space, const HostPattern<Or
                            : first_fit_colors<Ordinal>(A));
 }
 
-template <class Ordinal>
-struct ChosenOrder {
-  Groups<Ordinal> by_color;    // the order that the sweep equals
-  Schedule<Ordinal> schedule;  // its rows end with those that are not swept
-};
-
 /// Works on the swept rows alone, numbered from 0 in the order of their list.
 template <class Stored, class Options>
 class OrderChooser {
@@ -68,10 +29,10 @@ class OrderChooser {
   using Ordinal = typename Stored::ordinal_type;
   using Space = typename Stored::execution_space;
   using Pattern = HostPattern<Ordinal, typename Stored::offset_type>;
+  using Rows = RowOrder<Ordinal>;
 
-  /// `threads_wait` allows sync-free stages.
   OrderChooser(const char* call, const Space& space, const Pattern& A, const Options& options,
-               Index long_row_threshold, bool threads_wait)
+               Index long_row_threshold)
       : call_(call),
         space_(space),
         whole_(A),
@@ -80,19 +41,23 @@ class OrderChooser {
         dense_length_(options.ordering == Ordering::cluster
                           ? larger<Index>(64, 4 * divide_up(length(A.entries), larger<Index>(A.num_rows, 1)))
                           : automatic_long_row_threshold(A.num_rows, length(A.entries))),
-        threads_wait_(threads_wait),
         list_(listed_rows()),
-        swept_(list_ ? contract(A, equal_groups(*list_, 1)) : A) {}
+        swept_(list_ ? contract(space, A, equal_groups(*list_, 1)) : A) {}
 
-  ChosenOrder<Ordinal> choose() const {
-    ChosenOrder<Ordinal> chosen = choose_among_swept();
+  Rows choose() const {
+    Rows chosen = choose_among_swept();
     if (!list_) return chosen;
     std::vector<char> is_swept(whole_.num_rows, 0);
-    for (Ordinal& row : chosen.by_color.members) is_swept[row = (*list_)[row]] = 1;
-    for (Ordinal& row : chosen.schedule.rows) row = (*list_)[row];
-    for (Index row = 0; row < whole_.num_rows; ++row) {
-      if (is_swept[row] == 0) chosen.schedule.rows.push_back(static_cast<Ordinal>(row));
+    std::vector<Ordinal> reported, by_position;
+    for (Index p = 0; p < swept_.num_rows; ++p) {
+      is_swept[reported.emplace_back((*list_)[chosen.reported(p)])] = 1;
+      by_position.push_back((*list_)[chosen.by_position(p)]);
     }
+    for (Index row = 0; row < whole_.num_rows; ++row) {
+      if (is_swept[row] == 0) by_position.push_back(static_cast<Ordinal>(row));
+    }
+    chosen.reported = host_array("seidel::GaussSeidel::order", reported);
+    chosen.by_position = host_array("seidel::Layout::order", by_position);
     return chosen;
   }
 
@@ -117,28 +82,21 @@ class OrderChooser {
   /// that a matrix whose rows are all long still gets some.
   bool is_dense(Index row) const { return row_length(row) > dense_length_; }
 
-  bool has_long_row(const Groups<Ordinal>& groups, Index group) const {
-    const auto first = groups.members.begin() + groups.offsets[group];
-    return std::any_of(first, first + groups.size(group),
-                       [&](Index row) { return row_length(row) > threshold_; });
+  bool has_row_above(Index entries, const Groups<Ordinal>& groups, Index group) const {
+    return std::any_of(groups.begin(group), groups.end(group),
+                       [&](Index row) { return row_length(row) > entries; });
   }
 
-  ChosenOrder<Ordinal> choose_among_swept() const {
+  Rows choose_among_swept() const {
     const Index rows = swept_.num_rows;
-    if (options_.order || options_.ordering == Ordering::natural) {
-      const Groups<Ordinal> as_numbered{first_integers<Ordinal>(rows), single_group(rows)};
-      if constexpr (Backend<Space>::has_one_thread) return on_one_thread(as_numbered);
-      return by_levels(as_numbered);
-    }
+    if (options_.order || options_.ordering == Ordering::natural) return as_numbered();
     if (options_.ordering == Ordering::cluster) return by_clusters(find_clusters());
     if (options_.block_size > 1)
       return by_clusters(equal_groups(first_integers<Ordinal>(rows), options_.block_size));
-    if (options_.ordering == Ordering::automatic && !options_.colors && !options_.coloring && rows > 0) {
-      if (auto chosen = try_for_backend()) return std::move(*chosen);
-    }
-    const Groups<Ordinal> colors =
-        in_order(options_.colors ? given_colors() : color<Memory>(call_, space_, swept_, options_.coloring));
-    return {colors, schedule_of(colors)};
+    if (options_.ordering == Ordering::automatic && !options_.colors && !options_.coloring && rows > 0)
+      return for_backend();
+    return by_colors(
+        in_order(options_.colors ? given_colors() : color<Memory>(call_, space_, swept_, options_.coloring)));
   }
 
   Groups<Ordinal> in_order(Groups<Ordinal> colors) const {
@@ -164,82 +122,124 @@ class OrderChooser {
                                   [&](Index row) { return is_dense(row); });
   }
 
-  /// Nothing where multicolor is the choice.
-  std::optional<ChosenOrder<Ordinal>> try_for_backend() const {
+  Rows for_backend() const {
     if constexpr (Backend<Space>::sweeps_tiles) {
-      return try_tiles();
-    } else {
-      const Groups<Ordinal> dense_rows = color_alone([&](Index row) { return is_dense(row); });
-      if (dense_rows.count() == 0) return std::nullopt;
-      Groups<Ordinal> colors = in_order(color_alone([&](Index row) { return !is_dense(row); }));
-      colors.append(dense_rows);
-      return ChosenOrder<Ordinal>{colors, schedule_of(colors)};
+      if (tiles_for_a_color(swept_.num_rows, length(swept_.entries)) == 1)
+        return single_tile<Ordinal>(space_, swept_);
+      // Colors keep all threads busy, but they repay their launches only on a large matrix.
+      const bool is_large = length(swept_.entries) > 64 * Backend<Space>::entries_for_a_launch;
+      const auto map = find_tiles<Ordinal>(
+          space_, swept_, [this](Index row) { return is_dense(row); }, is_large ? 3 : 1.5);
+      if (map)
+        return with_dense_rows_colored(
+            order_by_tiles(space_, swept_, *map, options_.color_order == ColorOrder::descending));
+      if (!is_large) return single_tile<Ordinal>(space_, swept_);
     }
+    std::vector<Ordinal> dense, others;
+    for (Index row = 0; row < swept_.num_rows; ++row)
+      (is_dense(row) ? dense : others).push_back(static_cast<Ordinal>(row));
+    Groups<Ordinal> colors = in_order(color_alone(others));
+    colors.append(color_alone(dense));
+    return by_colors(colors);
   }
 
-  /// First-fit colors of some rows, as if there were no others.
-  template <class IsChosen>
-  Groups<Ordinal> color_alone(const IsChosen& is_chosen) const {
-    auto rows = cut_tiles<Ordinal>(swept_.num_rows, 1, [&](Index row) { return !is_chosen(row); });
-    if (rows.count() == 0) return rows;
-    return rows_by_color(rows, group_by(first_fit_colors<Ordinal>(contract(swept_, rows))));
+  /// First-fit colors of some rows, in ascending order, as if there were no others.
+  Groups<Ordinal> color_alone(const std::vector<Ordinal>& chosen) const {
+    if (chosen.empty()) return {};
+    if (static_cast<Index>(chosen.size()) == swept_.num_rows)
+      return group_by(first_fit_colors<Ordinal>(swept_));
+    const Groups<Ordinal> rows = equal_groups(chosen, 1);
+    return rows_by_color(rows, group_by(first_fit_colors<Ordinal>(contract(space_, swept_, rows))));
   }
 
-  /// Dense rows would join every tile to every other, so they come last. Nothing if few tiles could run at
-  /// once.
-  std::optional<ChosenOrder<Ordinal>> try_tiles() const {
-    constexpr int height = Backend<Space>::slice_height;
-    const Index size = divide_up(tile_size_for(swept_.num_rows, typical_reach(swept_)), height) * height;
-    if (swept_.num_rows < 4 * size) return std::nullopt;
-    const auto tiles = cut_tiles<Ordinal>(swept_.num_rows, size, [&](Index row) { return is_dense(row); });
-    const auto colors = in_order(group_by(first_fit_colors<Ordinal>(contract(swept_, tiles))));
-    if (tiles.count() < (swept_.num_rows < 65536 ? 3 : 6) * colors.count()) return std::nullopt;
-    ChosenOrder<Ordinal> chosen{rows_by_color(tiles, colors)};
-    chosen.schedule = schedule_tiles(space_, swept_, tiles, colors, chosen.by_color, height);
-
-    const Groups<Ordinal> dense_rows = color_alone([&](Index row) { return is_dense(row); });
-    chosen.by_color.append(dense_rows);
-    for (Index color = 0; color < dense_rows.count(); ++color)
-      chosen.schedule.add_stage(dense_rows.members.begin() + dense_rows.offsets[color],
-                                dense_rows.members.begin() + dense_rows.offsets[color + 1]);
-    for (Index tile = 0; tile < tiles.count(); ++tile) {
-      if (has_long_row(tiles, tile)) return by_levels(chosen.by_color);
-    }
-    return chosen;
-  }
-
-  /// Levels would only scatter one thread's reads. It takes tiles in turn, and each long row is one.
-  ChosenOrder<Ordinal> on_one_thread(const Groups<Ordinal>& as_numbered) const {
-    const auto is_long = [&](Index row) { return row_length(row) > threshold_; };
-    Groups<Ordinal> tiles{as_numbered.members};
-    for (Index end = 1; end <= swept_.num_rows; ++end) {
-      if (end == swept_.num_rows || is_long(end - 1) || is_long(end)) tiles.offsets.push_back(end);
-    }
-    const Groups<Ordinal> turns = equal_groups(first_integers<Ordinal>(tiles.count()), 1);
-    ChosenOrder<Ordinal> chosen{
-        as_numbered, schedule_tiles(space_, swept_, tiles, turns, tiles, Backend<Space>::slice_height)};
-    chosen.schedule.num_levels = find_levels(swept_, as_numbered.members).count();
-    return chosen;
-  }
-
-  /// A long row's pieces need a launch after the rows that it reads, so it cannot lie inside a chain.
-  ChosenOrder<Ordinal> by_clusters(const Groups<Ordinal>& clusters) const {
+  Rows with_dense_rows_colored(Rows tiled) const {
+    const Index begin = tiled.color_offsets.back();
     const Groups<Ordinal> colors =
-        in_order(color<Memory>(call_, space_, contract(swept_, clusters), options_.coloring));
-    for (Index c = 0; c < clusters.count(); ++c) {
-      if (clusters.size(c) > 1 && has_long_row(clusters, c))
-        return by_levels(rows_by_color(clusters, colors));
+        color_alone({tiled.reported.data() + begin, tiled.reported.data() + swept_.num_rows});
+    std::copy(colors.members.begin(), colors.members.end(), tiled.reported.data() + begin);
+    std::copy(colors.members.begin(), colors.members.end(), tiled.by_position.data() + begin);
+    for (Index color = 1; color <= colors.count(); ++color)
+      tiled.color_offsets.push_back(begin + colors.offsets[color]);
+    append_levels(tiled.schedule, colors);
+    return tiled;
+  }
+
+  /// On a CPU, levels of single rows would scatter each thread's reads, so it takes levels of whole runs.
+  Rows as_numbered() const {
+    const Groups<Ordinal> all{first_integers<Ordinal>(swept_.num_rows), single_group(swept_.num_rows)};
+    const Groups<Ordinal> levels = find_levels(swept_, all.members);
+    if constexpr (Backend<Space>::sweeps_tiles) {
+      Rows tiled = in_runs();
+      tiled.schedule.num_levels = levels.count();
+      return reporting(all, std::move(tiled));
+    } else {
+      return reporting(all, by_colors(levels));
     }
-    return {rows_by_color(clusters, colors),
-            schedule_clusters(clusters, colors, Backend<Space>::clusters_in_a_chain)};
   }
 
-  ChosenOrder<Ordinal> by_levels(const Groups<Ordinal>& by_color) const {
-    return {by_color, schedule_of(find_levels(swept_, by_color.members))};
+  Rows in_runs() const {
+    if constexpr (!Backend<Space>::has_one_thread) {
+      const Groups<Ordinal> runs = find_runs<Ordinal>(swept_);
+      const Groups<Ordinal> levels =
+          find_levels(contract(space_, swept_, runs), first_integers<Ordinal>(runs.count()));
+      if (length(swept_.entries) > levels.count() * Backend<Space>::entries_for_a_launch)
+        return tile_groups(space_, swept_, runs, levels);
+    }
+    return single_tile<Ordinal>(space_, swept_);
   }
 
-  Schedule<Ordinal> schedule_of(const Groups<Ordinal>& levels) const {
-    return schedule_levels(levels, threads_wait_, [&](Index level) { return has_long_row(levels, level); });
+  Rows by_clusters(const Groups<Ordinal>& clusters) const {
+    const Groups<Ordinal> colors =
+        in_order(color<Memory>(call_, space_, contract(space_, swept_, clusters), options_.coloring));
+    const Groups<Ordinal> by_color = rows_by_color(clusters, colors);
+    Rows rows;
+    if constexpr (Backend<Space>::sweeps_tiles) {
+      rows = tile_groups(space_, swept_, clusters, colors);
+    } else {
+      // A long row's pieces need a launch after the rows that it reads, so it cannot lie inside a chain.
+      bool takes_levels = swept_.num_rows < Backend<Space>::rows_for_chains * colors.count();
+      for (Index c = 0; c < clusters.count() && !takes_levels; ++c)
+        takes_levels = clusters.size(c) > 1 && has_row_above(threshold_, clusters, c);
+      if (takes_levels) return reporting(by_color, by_colors(find_levels(swept_, by_color.members)));
+      rows.by_position = allocate_on_host<Ordinal>("seidel::Layout::order", swept_.num_rows);
+      rows.schedule =
+          chain_clusters(clusters, colors, Backend<Space>::clusters_in_a_chain, rows.by_position.data());
+    }
+    rows.schedule.num_levels = count_cluster_levels(clusters, colors);
+    return reporting(by_color, std::move(rows));
+  }
+
+  Rows by_colors(const Groups<Ordinal>& colors) const {
+    const auto order = host_array("seidel::Layout::order", colors.members);
+    Rows rows{order, order, colors.offsets, {}};
+    append_levels(rows.schedule, colors);
+    return rows;
+  }
+
+  /// For rows whose schedule gives the same result as a sweep in the order of `by_color`.
+  static Rows reporting(const Groups<Ordinal>& by_color, Rows rows) {
+    const bool is_same =
+        std::equal(by_color.members.begin(), by_color.members.end(), rows.by_position.data());
+    rows.reported = is_same ? rows.by_position : host_array("seidel::GaussSeidel::order", by_color.members);
+    rows.color_offsets = by_color.offsets;
+    return rows;
+  }
+
+  void append_levels(Schedule& schedule, const Groups<Ordinal>& levels) const {
+    std::vector<Index> offsets = levels.offsets;
+    for (Index& offset : offsets) offset += schedule.level_begin.back();
+    if constexpr (Backend<Space>::sweeps_tiles) {
+      add_levels(schedule, offsets, StageKind::tiles, Backend<Space>::slice_height, [&](Index level) {
+        Index entries = 0;
+        return std::any_of(levels.begin(level), levels.end(level), [&](Index row) {
+          return (entries += row_length(row)) >= Backend<Space>::entries_for_a_launch;
+        });
+      });
+    } else {
+      add_levels_in_bundles<Space>(schedule, offsets, [&](Index level) {
+        return has_row_above(larger(threshold_, longest_bundled_row), levels, level);
+      });
+    }
   }
 
   const char* call_;
@@ -247,7 +247,6 @@ class OrderChooser {
   const Pattern& whole_;
   const Options& options_;
   Index threshold_, dense_length_;
-  bool threads_wait_;
   std::optional<std::vector<Ordinal>> list_;
   Pattern swept_;
 };

@@ -37,7 +37,13 @@ class Engine {
   bool is_one_symmetric_sweep_of(const Fingerprint& print) const {
     return is_sor_ && default_sweep.direction == Direction::symmetric && default_sweep.count == 1 &&
            !matrix_.values.are_rounded && layout().num_swept() == layout().num_rows &&
-           fingerprint_.matches(print);
+           fingerprint_->matches(print);
+  }
+
+  /// Needed where the first set_values may get another matrix than setup did.
+  void remember_pattern(const Space& space, Csr A) {
+    A.values = {};
+    fingerprint_ = fingerprint(space, A);
   }
 
   virtual bool is_symmetric() const = 0;
@@ -51,11 +57,8 @@ class Engine {
   virtual void sweep(const Space& space, const SweepArguments<Scalar>& given) = 0;
 
  protected:
-  Engine(const Space& space, Csr A, bool is_sor)
-      : call_order(space), num_entries_(length(A.entries)), is_sor_(is_sor) {
-    A.values = {};
-    fingerprint_ = fingerprint(space, A);
-  }
+  Engine(const Space& space, const Csr& A, bool is_sor)
+      : call_order(space), num_entries_(length(A.entries)), is_sor_(is_sor) {}
 
   /// Calls take(matrix) if A has the pattern, and values that can be stored.
   template <class Take>
@@ -67,7 +70,7 @@ class Engine {
            num_entries_, "; build a new smoother");
     }
     const Fingerprint print = fingerprint(space, A);
-    if (print.pattern != fingerprint_.pattern) {
+    if (fingerprint_ && print.pattern != fingerprint_->pattern) {
       fail(call, "the row map or the column indices differ from those at setup; build a new smoother");
     }
     if (print.non_finite > 0) refuse_non_finite(call, space, A);
@@ -83,7 +86,7 @@ class Engine {
   Stored matrix_;
   Index num_entries_;
   bool is_sor_;
-  Fingerprint fingerprint_;
+  std::optional<Fingerprint> fingerprint_;
   std::uint64_t edition_ = 0;
 };
 

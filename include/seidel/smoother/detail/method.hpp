@@ -10,6 +10,8 @@
 // hide the members below.
 #pragma once
 
+#include <array>
+#include <seidel/prepared/detail/add_schedule.hpp>
 #include <seidel/prepared/detail/fill_values.hpp>
 #include <seidel/prepared/detail/lay_out.hpp>
 #include <seidel/prepared/detail/residual.hpp>

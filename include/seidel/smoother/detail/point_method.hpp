@@ -1,6 +1,7 @@
 // A method that inverts the diagonal row by row.
 #pragma once
 
+#include <seidel/prepared/detail/invert_panels.hpp>
 #include <seidel/smoother/detail/diagonal.hpp>
 #include <seidel/smoother/detail/method.hpp>
 
@@ -64,6 +65,7 @@ struct PointMethod : Method<Stored> {
     fill_values(space, matrix, A);
     fence(space, call);
     matrix.values.diagonal = kept;
+    if constexpr (!Backend<Space>::sweeps_tiles) invert_panels(space, matrix);
   }
 
   void set_values(const char* call, const Space& space, Stored& matrix, const Csr& A, const Inverses& given,

@@ -1,9 +1,11 @@
 // What each stage of each half does in one call, for every ordered method. Nothing changes it afterwards.
 #pragma once
 
+#include <optional>
 #include <seidel/ordering/detail/schedule.hpp>
 #include <seidel/prepared/detail/half_sweep.hpp>
 #include <seidel/smoother/detail/sweep_arguments.hpp>
+#include <utility>
 
 namespace seidel::detail {
 
@@ -23,7 +25,8 @@ class SweepPlan {
         given_(given),
         // Ghosts and rows that are not swept lie beyond the last stage.
         may_turn_(turns == Turns::fused && given.direction == Direction::symmetric &&
-                  layout.num_swept() == layout.num_cols) {}
+                  layout.num_swept() == layout.num_cols),
+        is_sync_free_(layout.is_sync_free) {}
 
   const bool overlaps;  // the first half's product ahead is taken while the ghosts are on their way
   const bool gathers_apart, scatters_apart;
@@ -33,17 +36,24 @@ class SweepPlan {
   /// The side whose product the last half does not keep.
   Side last_ahead() const { return opposite(behind(given_.halves() - 1)); }
 
-  /// Calls run(stage, half_sweep) for each launch, in order.
+  /// Calls run(stage, half_sweep, back) for each launch, in order. `back` is the next half, if the stage goes
+  /// on to it.
   template <class Run>
   void for_each_stage(const std::vector<Stage>& stages, const Run& run) const {
     const auto count = static_cast<Index>(stages.size());
     bool turns = false;
     for (Index half = 0; half < given_.halves(); ++half) {
-      for (Index k = turns ? 1 : 0; k < count; ++k) {
+      for (Index k = std::exchange(turns, false) ? 1 : 0; k < count; ++k) {
         const Stage& stage = stages[behind(half) == lower ? k : count - 1 - k];
-        turns = may_turn_ && k > 0 && k + 1 == count && half + 1 < given_.halves() &&
-                stage.kind == StageKind::level;
-        run(stage, plan(half, stage, turns));
+        const bool is_at_turn = may_turn_ && k + 1 == count && half + 1 < given_.halves();
+        // A level updates its rows twice. Bundles pass on nothing but x, which is enough after a half from
+        // zero.
+        const bool updates_twice = is_at_turn && k > 0 && stage.kind == StageKind::level;
+        const bool goes_back = is_at_turn && is_sync_free_ && stage.kind == StageKind::bundles &&
+                               ahead(half + 1) == Ahead::implied;
+        run(stage, plan(half, stage, updates_twice),
+            goes_back ? std::optional(plan(half + 1, stage, false)) : std::nullopt);
+        turns = updates_twice || goes_back;
       }
     }
   }
@@ -60,7 +70,7 @@ class SweepPlan {
     const bool is_last = next == given_.halves();
     HalfSweep sweep;
     sweep.behind = behind(half);
-    sweep.takes_ahead_first = ahead(half) == Ahead::multiply && stage.kind == StageKind::sync_free;
+    sweep.takes_ahead_first = ahead(half) == Ahead::multiply && stage.kind == StageKind::bundles;
     sweep.ahead = sweep.takes_ahead_first ? Ahead::kept : ahead(half);
     sweep.keeps = is_last ? given_.residual.has_value() : ahead(next) == Ahead::kept;
     sweep.turns = turns;
@@ -70,7 +80,7 @@ class SweepPlan {
   }
 
   const SweepArguments<Scalar>& given_;
-  bool may_turn_;
+  bool may_turn_, is_sync_free_;
 };
 
 }  // namespace seidel::detail

@@ -80,7 +80,7 @@ class EisenstatCg {
         factors_(factors),
         layout_(*factors.matrix.layout),
         K_(K),
-        buffers_(pool_.add_sync_free_buffers(space_, layout_)) {
+        buffers_(pool_.add_bundle_buffers(space_, layout_)) {
     for (Vector* vector : {&e_, &r_, &p_, &t_, &s_}) *vector = pool_.add_vector(space_, layout_);
     program.bind("K", K);
     program.bind("e", rows_of(e_));
@@ -157,7 +157,7 @@ class EisenstatCg {
   const typename Stored::Layout& layout_;
   Array<Scalar, Memory> K_;
   typename Stored::template Pool<Scalar> pool_;
-  SyncFreeBuffers<Scalar> buffers_;
+  BundleBuffers<Scalar> buffers_;
   Vector e_, r_, p_, t_, s_;
   const Cycle<Sys>* cycle_ = nullptr;
   Real first_rho_ = 0, rho_ = 0, alpha_ = 0;

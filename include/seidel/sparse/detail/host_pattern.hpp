@@ -4,7 +4,7 @@
 
 namespace seidel::detail {
 
-/// A matrix's pattern, readable on the host, for the steps of setup that are sequential.
+/// A matrix's pattern, readable on the host, for the steps of setup that run there.
 template <class Ordinal, class Offset>
 struct HostPattern {
   Index num_rows;
@@ -19,8 +19,11 @@ struct HostPattern {
   /// Visits the other rows that this one reads, once for each entry.
   template <class Visit>
   void for_each_neighbor(Index row, const Visit& visit) const {
-    for (Index k = begin(row), last = end(row); k < last; ++k) {
-      if (column(k) != row && column(k) < num_rows) visit(column(k));
+    const Index rows = num_rows;
+    for (const Ordinal *entry = entries.data() + begin(row), *last = entries.data() + end(row); entry != last;
+         ++entry) {
+      const auto other = static_cast<Index>(*entry);
+      if (other != row && other < rows) visit(other);
     }
   }
 };

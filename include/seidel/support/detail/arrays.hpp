@@ -19,6 +19,9 @@ template <class T, class Memory>
 using Array = Kokkos::View<T*, Memory>;
 
 template <class T>
+using HostArray = Array<T, Kokkos::HostSpace>;
+
+template <class T>
 using HostSpan = Kokkos::View<T*, Kokkos::HostSpace, Kokkos::MemoryTraits<Kokkos::Unmanaged>>;
 
 template <class View>
@@ -75,6 +78,19 @@ Array<T, Memory> to_device(const Space& space, const std::string& label, const s
   deep_copy_on(space, array, HostSpan<const T>(host.data(), host.size()));
   fence(space, "seidel::to_device");
   return array;
+}
+
+/// The array itself if it already lies in that memory.
+template <class Memory, class Space, class T>
+Array<T, Memory> to_device(const Space& space, const std::string& label, const HostArray<T>& host) {
+  if constexpr (std::is_same_v<Memory, Kokkos::HostSpace>) {
+    return host;
+  } else {
+    auto array = allocate<T, Memory>(space, label, length(host));
+    deep_copy_on(space, array, host);
+    fence(space, "seidel::to_device");
+    return array;
+  }
 }
 
 template <class T>

@@ -39,6 +39,23 @@ Index find_first(const Space& space, const std::string& label, Index size, const
 }
 
 template <class Term>
+struct FindLargest {
+  Term term;
+  KOKKOS_FUNCTION void operator()(Index i, Index& largest) const {
+    largest = larger<Index>(largest, term(i));
+  }
+};
+
+/// The largest term(i), for a size above 0.
+template <class Space, class Term>
+Index largest_integer(const Space& space, const std::string& label, Index size, const Term& term) {
+  const AllThreads threads(space, label);
+  Index largest = 0;
+  Kokkos::parallel_reduce(label, range(space, 0, size), FindLargest<Term>{term}, Kokkos::Max<Index>(largest));
+  return largest;
+}
+
+template <class Term>
 struct SumIntegers {
   Term term;
   KOKKOS_FUNCTION void operator()(Index i, std::uint64_t& sum) const { sum += term(i); }

@@ -1,0 +1,149 @@
+// Sweeps and setups on the levels of multigrid hierarchies and on folders of matrices, in units of one SpMV.
+// docs/performance.md has the method.
+#include <CLI/CLI.hpp>
+#include <iomanip>
+#include "baseline_spmv.hpp"
+#include "kokkos_kernels_peers.hpp"
+#include "matrix_sets.hpp"
+#include "plain_loop.hpp"
+#include "prebuilt/smoothers.hpp"
+#include "workloads.hpp"
+
+namespace {
+
+using Smoother = seidel::GaussSeidel<>;
+
+struct Choices {
+  Smoother::Options options;
+  bool has_loop = true, has_peer = true;
+};
+
+/// Microseconds under their headings. The first is the SpMV's.
+using Times = std::vector<std::pair<std::string, double>>;
+
+/// Batches of ten calls, as a cycle makes them, with the contenders in turns.
+Times time_calls(const std::vector<std::pair<std::string, std::function<void()>>>& calls) {
+  constexpr int batch = 10;
+  std::vector<std::function<void()>> runs;
+  runs.reserve(calls.size());
+  for (const auto& call : calls) {
+    runs.emplace_back([&] {
+      for (int k = 0; k < batch; ++k) call.second();
+      Space().fence();
+    });
+  }
+  Times times;
+  for (const double time : median_milliseconds_in_turns(runs))
+    times.emplace_back(calls[times.size()].first, 1e3 * time / batch);
+  return times;
+}
+
+Times measure(const seidel::CsrMatrix<>& A, const Choices& choices, Smoother& smoother) {
+  const Space space;
+  const Vector b = random_vector(A.num_rows, 1), y("y", A.num_rows), z("z", A.num_rows), x("x", A.num_rows);
+  const double setup =
+      median_of_three([&] { smoother = {}; }, [&] { smoother = Smoother(space, A, choices.options); });
+  if (!check_against_plain_loop(smoother, A, b))
+    std::cerr << "The next row is not checked: its sweep overflows.\n";
+  const Operator spmv = baseline_spmv(A);
+  std::vector<std::pair<std::string, std::function<void()>>> calls{
+      {"SpMV, us", [&] { spmv(y, b); }},
+      {"sweep", [&] { smoother.precondition(space, z, b); }},
+      {"from x", [&] { smoother.apply(space, x, b); }}};
+  if (choices.has_loop) {
+    calls.emplace_back("loop", [loop = PlainLoop<double>(A, b)]() mutable {
+      std::fill(loop.x.begin(), loop.x.end(), 0);
+      loop.sweep_symmetrically([](int row) { return row; });
+    });
+  }
+  const std::vector<Peer> peers = kokkos_kernels_peers();
+  if (choices.has_peer && !peers.empty())
+    calls.emplace_back(peers[0].name,
+                       [&, sweep = peers[0].set_up(A.row_map, A.entries, A.values)] { sweep(z, b); });
+
+  Times times = time_calls(calls);
+  times.emplace_back("setup", 1e3 * setup);
+  times.emplace_back("update", 1e3 * median_milliseconds([&] { smoother.update_values(space, A); }));
+  return times;
+}
+
+void print_row(const std::string& first_cells, const Times& times) {
+  std::cout << "| " << first_cells << " | " << std::fixed << std::setprecision(1) << times[0].second;
+  for (std::size_t k = 1; k < times.size(); ++k) {
+    const double ratio = times[k].second / times[0].second;
+    std::cout << " | " << std::setprecision(ratio < 10 ? 2 : 0) << ratio;
+  }
+  std::cout << " |" << std::endl;
+}
+
+void print_headings(const std::string& name, const Times& times) {
+  std::cout << "\n| " << name << " | rows | entries a row | colors |";
+  for (const auto& time : times) std::cout << ' ' << time.first << " |";
+  std::cout << "\n|";
+  for (std::size_t k = 0; k < times.size() + 4; ++k) std::cout << "---|";
+  std::cout << '\n';
+}
+
+void report(const std::string& name, const Choices& choices) {
+  const MatrixSet set(name);
+  Times sums;
+  for (const std::filesystem::path& member : set.members) {
+    seidel::CsrMatrix<> A;
+    try {
+      A = set.load(member);
+      if (A.num_rows != A.num_cols || A.num_rows == 0)
+        throw seidel::Error(member.string() + " is empty or not square");
+    } catch (const seidel::Error& error) {
+      if (set.kind != MatrixSet::Kind::folder) throw;
+      std::cerr << "Left out: " << error.what() << '\n';
+      continue;
+    }
+    Smoother smoother;
+    Times times;
+    try {
+      times = measure(A, choices, smoother);
+    } catch (const std::exception& error) {
+      throw seidel::Error(member.string() + ": " + error.what());
+    }
+    if (sums.empty()) print_headings(name, times);
+    print_row(seidel::detail::concat(member.filename().string(), " | ", A.num_rows, " | ",
+                                     A.values.size() / A.num_rows, " | ", smoother.num_colors()),
+              times);
+    sums.resize(times.size());
+    for (std::size_t k = 0; k < times.size(); ++k) sums[k].second += times[k].second;
+  }
+  if (sums.empty()) throw seidel::Error(name + " holds no real square matrix");
+  if (set.kind != MatrixSet::Kind::single) print_row("sum | | |", sums);
+}
+
+}  // namespace
+
+int main(int argc, char** argv) try {
+  const Kokkos::ScopeGuard kokkos(argc, argv);
+  std::vector<std::string> names;
+  std::string ordering = "auto";
+  Choices choices;
+  const std::map<std::string, seidel::Ordering> orderings{{"auto", seidel::Ordering::automatic},
+                                                          {"multicolor", seidel::Ordering::multicolor},
+                                                          {"natural", seidel::Ordering::natural},
+                                                          {"cluster", seidel::Ordering::cluster}};
+  CLI::App app("Times a symmetric sweep and its setup on each matrix, in units of one SpMV.",
+               "seidel_perf_levels");
+  app.add_option("MATRICES", names,
+                 "A hierarchy's folder, a folder of .mtx files, or a matrix as for seidel_perf_sweep.")
+      ->required();
+  app.add_option("--ordering", ordering, "Seidel's ordering.")
+      ->check(CLI::IsMember(orderings))
+      ->capture_default_str();
+  app.add_flag("!--no-loop", choices.has_loop, "Leave out the sequential loop on the host.");
+  app.add_flag("!--no-peer", choices.has_peer, "Leave out Kokkos Kernels' default Gauss-Seidel.");
+  CLI11_PARSE(app, argc, argv);
+  choices.options.ordering = orderings.at(ordering);
+  choices.options.zero_diagonal = seidel::ZeroDiagonal::skip;
+  print_machine();
+  for (const std::string& name : names) report(name, choices);
+  return 0;
+} catch (const std::exception& error) {
+  std::cerr << "seidel_perf_levels: " << error.what() << '\n';
+  return 1;
+}
