@@ -48,7 +48,7 @@ TEST(SeidelPerfLevels, NamesTheFilesOfAFolderThatItLeavesOut) {
   const Finished run = execute(folder, "seidel_perf_levels", ". --ordering natural --no-peer");
   EXPECT_EQ(run.status, 0) << run.err;
   EXPECT_TRUE(has(run.out, "| square.mtx | 2 |")) << run.out;
-  EXPECT_TRUE(has(run.err, "wide.mtx is empty or not square")) << run.err;
+  EXPECT_TRUE(has(run.err, "wide.mtx: the matrix is not square")) << run.err;
 }
 
 }  // namespace seidel_perf_levels_test

@@ -63,14 +63,14 @@ TEST_F(SeidelSolve, ReportsInJsonAndInWords) {
   EXPECT_EQ(json.at("rows"), 64);
   EXPECT_EQ(json.at("nonzeros"), 1000);
   EXPECT_EQ(json.at("backend"), Space::name());
-  EXPECT_EQ(json.at("method"), "multicolor");
-  EXPECT_EQ(json.at("colors"), 8);
+  EXPECT_EQ(json.at("method"), on_host ? "natural" : "multicolor");
+  EXPECT_EQ(json.at("colors"), on_host ? 1 : 8);
   EXPECT_EQ(json.at("converged"), true);
   EXPECT_LE(json.at("relative_residual"), 1e-8);
   for (const char* key : {"iterations", "setup_seconds", "solve_seconds"}) EXPECT_GT(json.at(key), 0) << key;
   EXPECT_TRUE(mentions(
-      run("hpcg:4 --explain", "SEIDEL_LAUNCH_STRATEGY=recommended").out,
-      {"64 rows", "8 colors", "converged", "seidel::GaussSeidel::", "seidel::norm2", "the settings ask"}));
+      run("hpcg:24 --method multicolor --explain", "SEIDEL_LAUNCH_STRATEGY=recommended").out,
+      {"13824 rows", "8 colors", "converged", "seidel::GaussSeidel::", "seidel::norm2", "the settings ask"}));
 }
 
 TEST_F(SeidelSolve, AFilesNameStaysText) {
@@ -114,7 +114,8 @@ TEST_F(SeidelSolve, SweepsAsTold) {
   folder.write("b.mtx", "%%MatrixMarket matrix array complex general\n3 1\n1 2\n3 4\n5 6\n");
   folder.write("x0.mtx", coordinate + "3 1 1\n3 1 9\n");
   const Run swept =
-      run("a.mtx --solver none --direction backward --sweeps 2 --omega 0.75 --zero-diagonal skip "
+      run("a.mtx --method multicolor --solver none --direction backward --sweeps 2 --omega 0.75 "
+          "--zero-diagonal skip "
           "--rhs b.mtx --x0 x0.mtx --write-x x.mtx --write-order order.mtx --json");
   ASSERT_EQ(swept.status, 0) << swept.err;
   const Numbers b{{1, 2}, {3, 4}, {5, 6}};

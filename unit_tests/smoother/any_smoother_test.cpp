@@ -42,7 +42,7 @@ TEST(AnySmoother, TakesOptionsTextOrPairsAndKeepsTheirSweep) {
                                                  {"sweeps", "2"},
                                                  {"omega", ".75"}};
   EXPECT_TRUE(near(preconditioned(seidel::AnySmoother(Space(), A, pairs)), expected));
-  EXPECT_EQ(preconditioned(Any(Space(), A, {{"method", "multicolor"}})), preconditioned(Any(Space(), A)));
+  EXPECT_EQ(preconditioned(Any(Space(), A, {{"method", "auto"}})), preconditioned(Any(Space(), A)));
   EXPECT_EQ(preconditioned(Any(Space(), A, "")), preconditioned(Any(Space(), A)));
 }
 

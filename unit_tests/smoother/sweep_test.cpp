@@ -22,20 +22,21 @@ TEST(Sweep, EqualsSequentialSorOnRandomMatrices) {
 
 TEST(Sweep, EqualsSequentialSorWhenColorsFillAGpu) {
   Random random(41);
-  const Matrix A = random_matrix(random, {300000, 0, 3, {}});
-  const Smoother smoother(Space(), to_csr(A));
+  const Matrix A = random_matrix(random, {600000, 0, 3, {}});
+  const Smoother smoother(Space(), to_csr(A), {seidel::Ordering::multicolor});
   EXPECT_GT(smoother.color_offsets()[1], Space().concurrency() / 4);
   expect_sweep(random, smoother, A, {Direction::symmetric, 2, 1.25});
 }
 
-TEST(Sweep, EqualsSequentialSorWhenAGpuMovesTheVectorsInPassesOfTheirOwn) {
+TEST(Sweep, EqualsSequentialSorWhenTheVectorsMoveInPassesOfTheirOwn) {
   Random random(42);
-  const Matrix A = random_hermitian(random, 270001, false);
+  const int n = seidel::detail::Backend<Space>::rows_to_permute_apart + 1001;
+  const Matrix A = random_hermitian(random, n, false);
   const Smoother smoother(Space(), to_csr(A));
   expect_method(random, {}, smoother, A, {Direction::symmetric, 2, 1.25});
   expect_method(random, {}, smoother, A, {Direction::backward, 2, 0.75});
-  expect_columns(random, smoother, A, Kokkos::View<double**, Space>("x", 270001, 2),
-                 Kokkos::View<double**, Space>("b", 270001, 2));
+  expect_columns(random, smoother, A, Kokkos::View<double**, Space>("x", n, 2),
+                 Kokkos::View<double**, Space>("b", n, 2));
 }
 
 TEST(Sweep, AppliesOmegaRowByRow) {
@@ -81,15 +82,16 @@ TEST(Sweep, TakesNoRowsOneRowAndADiagonalMatrix) {
 TEST(Sweep, HasNoLimitOnColors) {
   Random random(13);
   for (const int n : {64, 65, 130, 300}) {
-    const Smoother smoother(Space(), to_csr(clique(n)));
+    const Smoother smoother(Space(), to_csr(clique(n)), {seidel::Ordering::multicolor});
     EXPECT_EQ(smoother.num_colors(), n);
     expect_sweep(random, smoother, clique(n));
   }
 }
 
 TEST(Sweep, StencilsGetTheFewestColors) {
-  EXPECT_EQ(Smoother(Space(), seidel::model_problem(Space(), "poisson:9")).num_colors(), 2);
-  const Smoother hpcg(Space(), seidel::model_problem(Space(), "hpcg:10"));
+  const Smoother::Options multicolor{seidel::Ordering::multicolor};
+  EXPECT_EQ(Smoother(Space(), seidel::model_problem(Space(), "poisson:9"), multicolor).num_colors(), 2);
+  const Smoother hpcg(Space(), seidel::model_problem(Space(), "hpcg:10"), multicolor);
   EXPECT_EQ(hpcg.color_offsets(), std::vector<std::int64_t>({0, 125, 250, 375, 500, 625, 750, 875, 1000}));
 }
 
@@ -132,7 +134,7 @@ TEST(Sweep, IsRightInEveryLaunchVariant) {
   const Matrix A = random_matrix(random, {700, 5, 6, {100, 5000}});
   const Smoother smoother(Space(), to_csr(A));
   for_each_variant("seidel::LongRows::multiply", [&] {
-    expect_sweep(random, smoother, A, {Direction::symmetric, 2, 0.75});
+    expect_method(random, {}, smoother, A, {Direction::symmetric, 2, 0.75});
     expect_columns(random, smoother, A, Kokkos::View<double**, Space>("x", 705, 3),
                    Kokkos::View<double**, Space>("b", 700, 3));
   });
@@ -141,13 +143,13 @@ TEST(Sweep, IsRightInEveryLaunchVariant) {
 TEST(Sweep, NeverGetsAutoUnderKeplerLimits) {
   using namespace seidel::launch;
   Random random(17);
-  const Matrix A = random_matrix(random, {7000, 0, 6, {3000}});
+  const Matrix A = random_matrix(random, {50000, 0, 6, {9000, 9000, 9000}});
   for (const Strategy strategy : {Strategy::table, Strategy::kokkos_auto, Strategy::recommended}) {
     Settings settings;
     settings.strategy = strategy;
     settings.limits.emplace().architecture = Architecture::kepler;
     const ScopedSettings kepler(settings);
-    expect_sweep(random, Smoother(Space(), to_csr(A)), A);
+    expect_sweep(random, Smoother(Space(), to_csr(A), {seidel::Ordering::multicolor}), A);
     for (const char* label :
          {"seidel::GaussSeidel::forward", "seidel::GaussSeidel::backward", "seidel::LongRows::multiply"}) {
       EXPECT_FALSE(plans_of(label).empty()) << label;

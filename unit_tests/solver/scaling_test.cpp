@@ -172,6 +172,9 @@ TEST(Scaling, APenaltyHidesNoPartThatNothingHolds) {
       const Outcome outcome = solve_by(method, A, b);
       EXPECT_FALSE(outcome.converged()) << penalty;
       EXPECT_LT(std::abs(outcome.x.back()), 1e6) << penalty;
+      seidel::SolveOptions loose;
+      loose.tolerance = 1e-5;
+      EXPECT_FALSE(solve_by(method, A, b, "", loose).converged()) << penalty;
     }
   }
 }

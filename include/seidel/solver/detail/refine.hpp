@@ -19,7 +19,7 @@ class Refinement {
       : system_(system),
         method_(method),
         options_(options),
-        meter_(system, b),
+        meter_(system, b, options.tolerance),
         test_{options.tolerance},
         iterates_(system, meter_, test_, x),
         e_(system.new_vector("seidel::solver::e")) {}

@@ -37,13 +37,14 @@ class ResidualMeter {
   using Vector = typename Sys::Vector;
   using Reals = typename Sys::Reals;
 
-  ResidualMeter(const Sys& system, const Vector& b)
+  ResidualMeter(const Sys& system, const Vector& b, double tolerance)
       : r(system.new_vector("seidel::solver::r")),
         terms(system.new_reals("seidel::solver::terms")),
         scales(system.row_scales.are_even() ? Reals() : system.new_reals("seidel::solver::scales")),
         b_norm(system.norm(b)),
         system_(system),
         b_(b),
+        suspect_growth_(std::clamp(1e-4 / larger(tolerance, 1e-16), 10.0, 1e6)),
         scales_of_b_(length(scales) == 0 ? Reals() : system.new_reals(label)) {
     if (length(scales) > 0) store_scales_of_b(system.space, scales_of_b_, system.row_scales, b);
   }
@@ -89,7 +90,7 @@ class ResidualMeter {
     const auto& space = system_.space;
     const Growth<Reals> growth{terms, scales_of_b_};
     const double most = seidel::transform_reduce(space, length(x), 0.0, Larger{}, growth);
-    if (most < 1e6) return {};
+    if (most < suspect_growth_) return {};
     const Vector other_x = system_.new_vector(label), force = system_.new_vector(label);
     const Reals grown = system_.new_reals(label);
     for_each(space, label, length(x),
@@ -105,6 +106,7 @@ class ResidualMeter {
 
   const Sys& system_;
   Vector b_;
+  double suspect_growth_;  // far below the 1 / tolerance at which terms hide all of b
   Reals scales_of_b_;
 };
 
