@@ -3,6 +3,7 @@
 
 #include <seidel/solver/detail/findings.hpp>
 #include <seidel/solver/detail/residual_meter.hpp>
+#include <seidel/solver/options.hpp>
 #include <seidel/sparse/residual_norm.hpp>
 #include <string>
 
@@ -10,8 +11,9 @@ template <class Space, class Matrix>
 struct Judge {
   using System = seidel::detail::System<Space, Matrix>;
 
-  Judge(const Space& space, const Matrix& A, const typename System::Vector& b)
-      : system(space, A), meter(system, b) {}
+  Judge(const Space& space, const Matrix& A, const typename System::Vector& b,
+        double tolerance = seidel::SolveOptions{}.tolerance)
+      : system(space, A), meter(system, b, tolerance) {}
   Judge(const Judge&) = delete;
 
   const System system;

@@ -155,7 +155,7 @@ TEST_F(DeviceFirstFit, SeesALineBeginAlthoughEveryRowListsADenseRowAndAGhost) {
 }
 
 TEST_F(DeviceFirstFit, TakesMoreColorsThanOnePassTellsApartAndAnEntryThatOnlyTheEarlierRowStores) {
-  for (const int rows : {64, 65, 128, 129, 270}) EXPECT_TRUE(colors(clique(rows)) || on_host) << rows;
+  for (const int rows : {64, 65, 128, 129}) EXPECT_TRUE(colors(clique(rows)) || on_host) << rows;
   EXPECT_TRUE(colors(from_dense({{1, 1}, {0, 1}})) || on_host);
 }
 

@@ -1,8 +1,8 @@
 // Descriptions of reductions and updates, for seidel::reduce and seidel::reduce_segments. They run
 // nothing, and do not keep their Views alive.
 //
-// Each reduction has the member `into(result)`, which sends its result to a View and not to the caller. That View
-// has rank 0 for a vector, and rank 1 for a multivector.
+// Each reduction has the member `into(result)`, which sends its result to a View and not to the caller. That
+// View has rank 0 for a vector, and rank 1 for a multivector.
 #pragma once
 
 #include <cstdint>

@@ -6,13 +6,19 @@
 
 namespace seidel::detail {
 
+template <class Scalar>
+struct ClearGhost {
+  Columns<Scalar> x;
+  Index num_rows;
+  KOKKOS_FUNCTION void operator()(Index ghost) const {
+    for (Index j = 0; j < x.count; ++j) x(num_rows + ghost, j) = Scalar(0);
+  }
+};
+
 template <class Space, class Scalar>
 void clear_ghosts(const Space& space, const Columns<Scalar>& x, Index num_rows) {
   if (x.rows == num_rows) return;
-  for_each(
-      space, "seidel::kokkos_kernels::clear_ghosts", x.rows - num_rows, KOKKOS_LAMBDA(Index ghost) {
-        for (Index j = 0; j < x.count; ++j) x(num_rows + ghost, j) = Scalar(0);
-      });
+  for_each(space, "seidel::kokkos_kernels::clear_ghosts", x.rows - num_rows, ClearGhost<Scalar>{x, num_rows});
 }
 
 /// The symbolic, numeric and apply calls on one handle. Their numbers of rows and columns count blocks.

@@ -16,13 +16,19 @@ template <class Matrix>
 using RowMatrixFor = Tpetra::RowMatrix<typename Matrix::scalar_type, typename Matrix::local_ordinal_type,
                                        typename Matrix::global_ordinal_type, typename Matrix::node_type>;
 
+template <class Ordinal>
+struct Renumber {
+  const Ordinal *entries, *new_number;
+  Ordinal* renumbered;
+  KOKKOS_FUNCTION void operator()(Index k) const { renumbered[k] = new_number[entries[k]]; }
+};
+
 template <class Space, class Ordinal, class Memory>
 Array<const Ordinal, Memory> renumber(const Space& space, const Array<const Ordinal, Memory>& entries,
                                       const Array<Ordinal, Memory>& new_number) {
   const auto renumbered = allocate<Ordinal, Memory>(space, "seidel::tpetra::entries", length(entries));
-  for_each(
-      space, "seidel::tpetra::renumber", length(entries),
-      KOKKOS_LAMBDA(Index k) { renumbered(k) = new_number(entries(k)); });
+  for_each(space, "seidel::tpetra::renumber", length(entries),
+           Renumber<Ordinal>{entries.data(), new_number.data(), renumbered.data()});
   return renumbered;
 }
 

@@ -69,8 +69,7 @@ Csr earlier_neighbors(const Space& space, const Csr& A, const Label* labels) {
   static const std::string name = "seidel::earlier_neighbors";
   const auto next = allocate<Offset, Memory>(space, name, A.num_rows + 1);
   const auto row_map = allocate<Offset, Memory>(space, name, A.num_rows + 1);
-  for_each(
-      space, name, A.num_rows, KOKKOS_LAMBDA(Index row) { next(row) = 0; });
+  fill_with(space, name, next.data(), A.num_rows, Offset{0});
   for_each(space, name, A.num_rows, ListEarlierNeighbors<Csr>{A, labels, next.data(), nullptr});
   const auto entries =
       allocate<typename Csr::ordinal_type, Memory>(space, name, scan_counts(space, name, row_map, next));
@@ -83,17 +82,25 @@ Csr earlier_neighbors(const Space& space, const Csr& A, const Label* labels) {
   return lists;
 }
 
+template <class Csr>
+struct ClearLabel {
+  IsDense<Csr> is_dense;
+  Label* labels;
+  Index* next_row;
+
+  KOKKOS_FUNCTION void operator()(Index row) const {
+    labels[row] = is_dense(row) ? Label{dense_label} : Label{unknown_label};
+    if (row == 0) *next_row = 0;
+  }
+};
+
 /// Returns the largest that CheckLabel finds.
 template <class Space, class Csr>
 Index wait_for_labels(const Space& space, const Csr& A, const Csr& waits, const IsDense<Csr>& is_dense,
                       LabelRule rule, Label* labels) {
   using Kernel = WaitForLabels<Space, Csr>;
   const auto next_row = allocate<Index, typename Csr::memory_space>(space, "seidel::labels::next_row", 1);
-  for_each(
-      space, "seidel::labels::clear", A.num_rows, KOKKOS_LAMBDA(Index row) {
-        labels[row] = is_dense(row) ? Label{dense_label} : Label{unknown_label};
-        if (row == 0) next_row(0) = 0;
-      });
+  for_each(space, "seidel::labels::clear", A.num_rows, ClearLabel<Csr>{is_dense, labels, next_row.data()});
   // A poll takes as long as the host needs for some 200 entries. The rest is a few milliseconds.
   const Index patience = 2000 + length(A.entries) / 500;
   // Teams of one subgroup, so that none holds another back, and few enough to leave the front its bandwidth.

@@ -38,6 +38,20 @@ struct SortDigit {
   }
 };
 
+/// Where each rank begins in the sorted order.
+template <class Ordinal>
+struct FindRank {
+  LabelRank rank;
+  const Ordinal* order;
+  Index rows;
+  Index* begins;
+
+  KOKKOS_FUNCTION void operator()(Index wanted) const {
+    begins[wanted] =
+        first_where(0, rows, [&](Index p) { return rank(static_cast<Index>(order[p])) >= wanted; });
+  }
+};
+
 /// The rows by rank, and within a rank by number. `offsets` gets where each rank begins, and the last ends.
 template <class Ordinal, class Space, class Memory>
 Array<Ordinal, Memory> sort_by_label(const Space& space, const DeviceLabels<Memory>& labels,
@@ -66,11 +80,7 @@ Array<Ordinal, Memory> sort_by_label(const Space& space, const DeviceLabels<Memo
   }
 
   const auto begins = allocate<Index, Memory>(space, name, ranks + 1);
-  for_each(
-      space, name, ranks + 1, KOKKOS_LAMBDA(Index wanted) {
-        begins(wanted) =
-            first_where(0, rows, [&](Index p) { return rank(static_cast<Index>(order(p))) >= wanted; });
-      });
+  for_each(space, name, ranks + 1, FindRank<Ordinal>{rank, order.data(), rows, begins.data()});
   const auto on_host = to_host(space, begins);
   offsets.assign(on_host.data(), on_host.data() + length(on_host));
   return order;

@@ -30,7 +30,10 @@ std::optional<TileMap<Ordinal>> find_tiles(const Space& space, const Pattern& A,
     if (repays && map.parallelism() >= (best ? best->parallelism() : least)) best = std::move(map);
   };
   if (sampled_reach(A, 5) < A.num_rows / 5) consider(cut_slabs<Ordinal>(space, A, is_dense, wanted));
-  if (!best || 4 * best->parallelism() < static_cast<double>(wanted))
+  // Grown tiles have more colors and shorter runs of rows, so only a large matrix gives up its slabs for
+  // them.
+  const bool is_large = length(A.entries) > 64 * Backend<Space>::entries_for_a_launch;
+  if (!best || (is_large && 4 * best->parallelism() < static_cast<double>(wanted)))
     consider(grow_tiles<Ordinal>(space, A, is_dense, wanted));
   return best;
 }

@@ -20,6 +20,15 @@ struct ReadsGhosts {
   }
 };
 
+template <class Ordinal>
+struct ListCounted {
+  const Ordinal* before;
+  Ordinal* list;
+  KOKKOS_FUNCTION void operator()(Index p) const {
+    if (before[p + 1] != before[p]) list[before[p]] = static_cast<Ordinal>(p);
+  }
+};
+
 /// Their positions.
 template <class Space, class Ordinal, class Offset, class Device,
           class Memory = typename Device::memory_space>
@@ -31,10 +40,7 @@ Array<Ordinal, Memory> find_boundary(const Space& space, const Layout<Ordinal, O
                                   ReadsGhosts<Slices<Ordinal, Memory, Backend<Space>::slice_height>>{
                                       layout.triangle[upper], layout.num_rows, layout.zero_slot()});
   auto boundary = allocate<Ordinal, Memory>(space, label, count);
-  for_each(
-      space, label, layout.num_rows, KOKKOS_LAMBDA(Index p) {
-        if (before(p + 1) != before(p)) boundary(before(p)) = static_cast<Ordinal>(p);
-      });
+  for_each(space, label, layout.num_rows, ListCounted<Ordinal>{before.data(), boundary.data()});
   return boundary;
 }
 

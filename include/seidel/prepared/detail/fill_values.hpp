@@ -58,20 +58,28 @@ struct FillTriangles {
   }
 };
 
+template <class Stored, class Scalar = typename Stored::scalar_type>
+struct FillLongRows {
+  const Scalar* input;
+  const typename Stored::offset_type* sources;
+  Scalar* values;
+  bool rounds;
+
+  KOKKOS_FUNCTION void operator()(Index k) const {
+    const Scalar value = input[sources[k]];
+    values[k] = rounds ? rounded_to_single(value) : value;
+  }
+};
+
 /// Sets all but the diagonal. A must have the layout's pattern. Allocates nothing.
 template <class Space, class Stored>
 void fill_values(const Space& space, const Stored& matrix, const typename Stored::Csr& A) {
   for_each(space, "seidel::Values::fill", A.num_rows,
            FillTriangles<Stored>{{*matrix.layout, A}, {matrix.triangle(lower), matrix.triangle(upper)}});
-  const auto input = A.values;
-  const auto values = matrix.values.long_rows;
-  const auto sources = matrix.layout->long_rows.sources;
-  const bool rounds = matrix.values.are_rounded;
-  for_each(
-      space, "seidel::LongRows::fill", length(values), KOKKOS_LAMBDA(Index k) {
-        const typename Stored::scalar_type value = input(sources(k));
-        values(k) = rounds ? rounded_to_single(value) : value;
-      });
+  const auto& values = matrix.values;
+  for_each(space, "seidel::LongRows::fill", length(values.long_rows),
+           FillLongRows<Stored>{A.values.data(), matrix.layout->long_rows.sources.data(),
+                                values.long_rows.data(), values.are_rounded});
 }
 
 }  // namespace seidel::detail

@@ -104,8 +104,7 @@ bool try_to_invert_panels(const Space& space, const Stored& matrix) {
   PanelInverses<Scalar> transposed = inverses;
   const Index size = matrix.layout->panel_rows() * Panel::most_rows;
   transposed.values += size;
-  for_each(
-      space, "seidel::Panels::clear", size, KOKKOS_LAMBDA(Index k) { transposed.values[k] = 0; });
+  fill_with(space, "seidel::Panels::clear", transposed.values, size, Scalar(0));
   for_each(space, "seidel::Panels::spread", rows,
            SpreadPanelRow<Stored>{{matrix.triangle(lower), matrix.triangle(upper)},
                                   matrix.long_rows(),
@@ -133,10 +132,8 @@ void invert_panels(const Space& space, Stored& matrix) {
   } catch (const Error&) {
     matrix.values.are_panels_accurate = false;
   }
-  auto* const verdict = matrix.panel_inverses().verdict;
-  const typename Stored::scalar_type value = matrix.values.are_panels_accurate ? 1 : 0;
-  for_each(
-      space, "seidel::Panels::verdict", 1, KOKKOS_LAMBDA(Index /*i*/) { *verdict = value; });
+  const typename Stored::scalar_type verdict = matrix.values.are_panels_accurate ? 1 : 0;
+  fill_with(space, "seidel::Panels::verdict", matrix.panel_inverses().verdict, 1, verdict);
   fence(space, "seidel::Panels::verdict");
 }
 

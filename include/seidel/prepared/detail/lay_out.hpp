@@ -62,12 +62,17 @@ struct LayOutTriangles {
   }
 };
 
+template <class Ordinal>
+struct Invert {
+  const Ordinal* order;
+  Ordinal* position;
+  KOKKOS_FUNCTION void operator()(Index p) const { position[order[p]] = static_cast<Ordinal>(p); }
+};
+
 template <class Space, class Ordinal, class Memory>
 Array<Ordinal, Memory> positions_in(const Space& space, const Array<Ordinal, Memory>& order) {
   auto position = allocate<Ordinal, Memory>(space, "seidel::Layout::position", length(order));
-  for_each(
-      space, "seidel::Layout::invert", length(order),
-      KOKKOS_LAMBDA(Index p) { position(order(p)) = static_cast<Ordinal>(p); });
+  for_each(space, "seidel::Layout::invert", length(order), Invert<Ordinal>{order.data(), position.data()});
   return position;
 }
 
@@ -103,12 +108,16 @@ typename Stored::Layout lay_out(const char* call, const Space& space, const type
   return layout;
 }
 
+template <class Ordinal>
+struct Enumerate {
+  Ordinal* order;
+  KOKKOS_FUNCTION void operator()(Index row) const { order[row] = static_cast<Ordinal>(row); }
+};
+
 template <class Ordinal, class Memory, class Space>
 Array<Ordinal, Memory> identity_order(const Space& space, Index rows) {
   auto order = allocate<Ordinal, Memory>(space, "seidel::Layout::order", rows);
-  for_each(
-      space, "seidel::identity_order", rows,
-      KOKKOS_LAMBDA(Index row) { order(row) = static_cast<Ordinal>(row); });
+  for_each(space, "seidel::identity_order", rows, Enumerate<Ordinal>{order.data()});
   return order;
 }
 

@@ -30,6 +30,17 @@ struct IsLongAt {
   KOKKOS_FUNCTION int operator()(Index p) const { return span(p).end - span(p).begin > threshold ? 1 : 0; }
 };
 
+template <class Csr, class Order>
+struct ListLongRows {
+  IsLongAt<Csr, Order> is_long;
+  const Index* before;
+  LongRowSpan* spans;
+
+  KOKKOS_FUNCTION void operator()(Index p) const {
+    if (before[p + 1] > before[p]) spans[before[p]] = is_long.span(p);
+  }
+};
+
 template <class Space, class Csr, class Order>
 Array<LongRowSpan, typename Csr::memory_space> find_long_rows(const Space& space, const Csr& A,
                                                               const Order& order, Index threshold) {
@@ -41,10 +52,8 @@ Array<LongRowSpan, typename Csr::memory_space> find_long_rows(const Space& space
   const auto before = allocate<Index, Memory>(space, "seidel::LongRows::before", length(order) + 1);
   scan_counts(space, "seidel::LongRows::scan", before, is_long);
   auto spans = allocate<LongRowSpan, Memory>(space, "seidel::LongRows::spans", count);
-  for_each(
-      space, "seidel::LongRows::list", length(order), KOKKOS_LAMBDA(Index p) {
-        if (before(p + 1) > before(p)) spans(before(p)) = is_long.span(p);
-      });
+  for_each(space, "seidel::LongRows::list", length(order),
+           ListLongRows<Csr, Order>{is_long, before.data(), spans.data()});
   return spans;
 }
 

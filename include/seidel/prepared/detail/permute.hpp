@@ -93,14 +93,19 @@ void scatter(const Space& space, const SomeLayout& layout, const Columns<Scalar>
   permute(space, label, layout, from, to);
 }
 
+template <class Order>
+struct Jumps {
+  Order order;
+  KOKKOS_FUNCTION int operator()(Index p) const {
+    const Index gap = p == 0 ? 0 : static_cast<Index>(order(p)) - static_cast<Index>(order(p - 1));
+    return gap < -3 || gap > 3 ? 1 : 0;
+  }
+};
+
 /// Whether most rows lie too far from the one stored before them to share a memory transaction with it.
 template <class Space, class Order>
 bool is_scattered(const Space& space, const Order& order) {
-  const auto jumps = sum_integers(
-      space, "seidel::Smoother::count_jumps", length(order), KOKKOS_LAMBDA(Index p) {
-        const Index gap = p == 0 ? 0 : static_cast<Index>(order(p)) - static_cast<Index>(order(p - 1));
-        return gap < -3 || gap > 3 ? 1 : 0;
-      });
+  const auto jumps = sum_integers(space, "seidel::Smoother::count_jumps", length(order), Jumps<Order>{order});
   return static_cast<Index>(jumps) > length(order) / 2;
 }
 

@@ -28,6 +28,12 @@ Array<Value, Memory> view_of(const PermutedVector<Value>& vector, Index count) {
   return Array<Value, Memory>(vector.slots, count);
 }
 
+template <class Value>
+struct ClearPost {
+  Value* posts;
+  KOKKOS_FUNCTION void operator()(Index i) const { Posted<Value>::clear(posts + i); }
+};
+
 /// Allocates and owns the vectors of a workspace, so that the workspace itself is a struct of names.
 template <class Value, class Space, class Memory>
 class VectorPool {
@@ -36,9 +42,7 @@ class VectorPool {
   template <class SomeLayout>
   PermutedVector<Value> add_vector(const Space& space, const SomeLayout& layout) {
     const PermutedVector<Value> vector{add(space, "seidel::Workspace::vector", layout.slots())};
-    for_each(
-        space, "seidel::Workspace::clear", layout.slots(),
-        KOKKOS_LAMBDA(Index slot) { vector(slot) = Value{}; });
+    fill_with(space, "seidel::Workspace::clear", vector.slots, layout.slots(), Value{});
     return vector;
   }
 
@@ -53,13 +57,9 @@ class VectorPool {
     if (guesses + posts == 0) return {};
     Value* const all = add(space, "seidel::Workspace::posts", guesses + posts);
     counters_ = allocate<std::uint64_t, Memory>(space, "seidel::Workspace::counters", stages);
-    const BundleBuffers<Value> buffers{all, stages == 0 ? nullptr : all + guesses, counters_.data()};
-    for_each(
-        space, "seidel::Workspace::clear", guesses + posts, KOKKOS_LAMBDA(Index i) {
-          Posted<Value>::clear(all + i);
-          if (i < stages) buffers.counters[i] = 0;
-        });
-    return buffers;
+    for_each(space, "seidel::Workspace::clear", guesses + posts, ClearPost<Value>{all});
+    fill_with(space, "seidel::Workspace::clear", counters_.data(), stages, std::uint64_t{0});
+    return {all, stages == 0 ? nullptr : all + guesses, counters_.data()};
   }
 
   /// In the order in which they were added.

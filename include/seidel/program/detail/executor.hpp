@@ -8,6 +8,13 @@
 
 namespace seidel::detail {
 
+template <class Scalar>
+struct SetScalar {
+  Scalar *kept, *reported;
+  Scalar value;
+  KOKKOS_FUNCTION void operator()(Index /*i*/) const { *kept = *reported = value; }
+};
+
 template <class Scalar, class Space, class Memory>
 class Executor {
  public:
@@ -87,16 +94,13 @@ class Executor {
     for (const int variable : std::exchange(first_assigned_, {})) is_bound_[variable] = 1;
   }
 
-  // Public only because nvcc allows no lambda in a private function.
-  void send(const Space& space, int variable, const Scalar& value) const {
-    Scalar* const kept = scalar_address(variable);
-    Scalar* const reported = &reported_(variable);
-    for_each(
-        space, "seidel::Program::set", 1, KOKKOS_LAMBDA(Index /*i*/) { *kept = *reported = value; });
-  }
-
  private:
   using Kernel = FusedKernel<Space, Scalar>;
+
+  void send(const Space& space, int variable, const Scalar& value) const {
+    for_each(space, "seidel::Program::set", 1,
+             SetScalar<Scalar>{scalar_address(variable), &reported_(variable), value});
+  }
 
   struct Stretch {
     int begin, end;  // instructions

@@ -102,13 +102,22 @@ struct SchurDiagonal {
   }
 };
 
+template <class Inverses, class Positions>
+struct LacksInverse {
+  Inverses inverses;
+  Positions position;
+  Index swept;
+
+  KOKKOS_FUNCTION bool operator()(Index row) const {
+    return static_cast<Index>(position(row)) < swept && magnitude(inverses(position(row))) == 0;
+  }
+};
+
 /// Only the first `swept` positions need an inverse, and `count` of them have none.
 template <class Space, class Csr, class Inverses, class Positions>
 void refuse_zero_diagonals(const char* call, const Space& space, const Csr& A, const Inverses& inverses,
                            const Positions& position, Index swept, Index count) {
-  const auto is_zero = KOKKOS_LAMBDA(Index row) {
-    return static_cast<Index>(position(row)) < swept && magnitude(inverses(position(row))) == 0;
-  };
+  const LacksInverse<Inverses, Positions> is_zero{inverses, position, swept};
   const Index first = find_first(space, "seidel::Diagonal::find_zero", length(position), is_zero);
   const double largest = seidel::norm_inf(space, Inverses(inverses.data(), swept));
   const double schur = seidel::transform_reduce(

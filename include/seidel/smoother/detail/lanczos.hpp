@@ -41,18 +41,56 @@ struct MagnitudeUnlessGhost {
   }
 };
 
+template <class Inverses, class Vector>
+struct StoreScaledSum {
+  Inverses inverses;
+  Vector sums;
+
+  KOKKOS_FUNCTION void operator()(Index row, double sum) const {
+    using Real = real_t<typename Vector::value_type>;
+    const Real scale = magnitude(inverses(row));
+    sums(row) = scale == 0 ? 0 : static_cast<Real>(scale * sum);
+  }
+};
+
 /// The largest row sum of |dinv A| without its ghosts, which no eigenvalue exceeds.
 template <class Space, class Matrix, class Inverses, class Vector>
 double gershgorin_bound(const Space& space, const Matrix& A, const Inverses& inverses, const Vector& sums) {
-  using Real = real_t<typename Matrix::scalar_type>;
-  store_segments(
-      space, "seidel::Lanczos::bound", A.row_map, length(A.entries), Sum<double>{},
-      MagnitudeUnlessGhost<Matrix>{A}, KOKKOS_LAMBDA(Index row, double sum) {
-        const Real scale = magnitude(inverses(row));
-        sums(row) = scale == 0 ? 0 : static_cast<Real>(scale * sum);
-      });
+  store_segments(space, "seidel::Lanczos::bound", A.row_map, length(A.entries), Sum<double>{},
+                 MagnitudeUnlessGhost<Matrix>{A}, StoreScaledSum<Inverses, Vector>{inverses, sums});
   return seidel::norm_inf(space, sums);
 }
+
+/// The vector updates between the iteration's products and sums.
+template <class Inverses, class Vector>
+struct LanczosUpdate {
+  using Scalar = typename Vector::value_type;
+  using Real = real_t<Scalar>;
+  enum Step { start, advance, scale, orthogonalize };
+
+  Inverses inverses;
+  Vector v, previous, w, scaled;
+  Step step = start;
+  Real factor = 0;
+
+  KOKKOS_FUNCTION void operator()(Index i) const {
+    if (step == start) scaled(i) = 0;
+    if (i >= length(v)) return;
+    const Real root = math::sqrt(magnitude(inverses(i)));
+    if (step == start) {
+      v(i) = 0;
+      w(i) = root == 0 ? 0 : static_cast<Real>(static_cast<int>(mix(i, 1) >> 48) - 32767.5);
+    } else if (step == advance) {
+      previous(i) = v(i);
+      v(i) = divided(w(i), factor);
+      scaled(i) = root * v(i);
+    } else if (step == scale) {
+      w(i) = root == 0 ? Scalar(0) : divided(inverses(i), root) * w(i) - factor * previous(i);
+    } else {
+      w(i) -= factor * v(i);
+    }
+  }
+};
 
 /// With S = sqrt(|dinv|), the iteration runs on sign(dinv) S A S, which is similar to dinv A and is Hermitian
 /// if A is Hermitian and definite. Ghosts count as zero. The start is a fixed hash of the row.
@@ -69,35 +107,23 @@ double estimate_largest_eigenvalue(const Space& space, const Matrix& A, const In
   const auto previous = new_vector(rows);
   const auto w = new_vector(rows);
   const auto scaled = new_vector(A.num_cols);
-  for_each(
-      space, "seidel::Lanczos::start", A.num_cols, KOKKOS_LAMBDA(Index i) {
-        scaled(i) = 0;
-        if (i >= rows) return;
-        v(i) = 0;
-        w(i) =
-            magnitude(inverses(i)) == 0 ? 0 : static_cast<Real>(static_cast<int>(mix(i, 1) >> 48) - 32767.5);
-      });
+  using Update = LanczosUpdate<Inverses, std::remove_const_t<decltype(v)>>;
+  const auto update = [&](typename Update::Step step, Real factor) {
+    for_each(space, "seidel::Lanczos::update", A.num_cols,
+             Update{inverses, v, previous, w, scaled, step, factor});
+  };
+  update(Update::start, 0);
 
   Tridiagonal T;
   Real norm = seidel::norm2(space, w);
   if (norm == 0) return 1;  // no row is swept
   for (int iteration = 0; iteration < iterations; ++iteration) {
     const Real coupling = iteration == 0 ? 0 : norm;
-    for_each(
-        space, "seidel::Lanczos::advance", rows, KOKKOS_LAMBDA(Index i) {
-          previous(i) = v(i);
-          v(i) = divided(w(i), norm);
-          scaled(i) = math::sqrt(magnitude(inverses(i))) * v(i);
-        });
+    update(Update::advance, norm);
     seidel::spmv(space, w, A, scaled);
-    for_each(
-        space, "seidel::Lanczos::scale", rows, KOKKOS_LAMBDA(Index i) {
-          const Real root = math::sqrt(magnitude(inverses(i)));
-          w(i) = root == 0 ? Scalar(0) : divided(inverses(i), root) * w(i) - coupling * previous(i);
-        });
+    update(Update::scale, coupling);
     const Real alpha = real_part(seidel::dot(space, v, w));
-    for_each(
-        space, "seidel::Lanczos::orthogonalize", rows, KOKKOS_LAMBDA(Index i) { w(i) -= alpha * v(i); });
+    update(Update::orthogonalize, alpha);
     norm = seidel::norm2(space, w);
     if (!is_finite(norm)) return norm;
     T.diagonal.push_back(alpha);

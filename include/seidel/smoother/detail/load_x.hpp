@@ -6,6 +6,26 @@
 
 namespace seidel::detail {
 
+template <class Value, class Scalar, class Ordinal>
+struct ClearRow {
+  Value* x;
+  Columns<Scalar> callers;
+  const Ordinal* order;
+
+  KOKKOS_FUNCTION void operator()(Index i) const {
+    x[i] = Value{};
+    store_row(callers, static_cast<Index>(order[i]), Value{});
+  }
+};
+
+template <class Value, class Scalar>
+struct LoadGhost {
+  Value* x;
+  Columns<const Scalar> ghosts;
+  bool from_zero;
+  KOKKOS_FUNCTION void operator()(Index i) const { x[i] = from_zero ? Value{} : load_row<Value>(ghosts, i); }
+};
+
 /// Any row can read any x, so x cannot be gathered along the way as b is. From zero, only the rows that are
 /// not swept need a value; no sweep will write those, so the caller's x gets its zeros here too.
 template <class Space, class SomeLayout, class Value, class Scalar>
@@ -15,13 +35,9 @@ void load_rows(const Space& space, const SomeLayout& layout, const PermutedVecto
   const Index first = given.from_zero() && given.count > 0 ? layout.num_swept() : 0;
   if (first == layout.num_rows) return;
   if (!given.from_zero()) return gather(space, layout, x, given.x);
-  const auto* const order = layout.order.data();
-  const Columns<Scalar> callers = given.x;
-  for_each(
-      space, label, layout.num_rows - first, KOKKOS_LAMBDA(Index i) {
-        x(first + i) = Value{};
-        store_row(callers, static_cast<Index>(order[first + i]), Value{});
-      });
+  using Ordinal = typename decltype(layout.order)::value_type;
+  for_each(space, label, layout.num_rows - first,
+           ClearRow<Value, Scalar, Ordinal>{&x(first), given.x, layout.order.data() + first});
 }
 
 template <class Space, class SomeLayout, class Value, class Scalar>
@@ -32,9 +48,7 @@ void load_ghosts(const Space& space, const SomeLayout& layout, const PermutedVec
   const Columns<const Scalar> ghosts = from_zero ? Columns<const Scalar>{} : given.wait_for_ghosts();
   const Index first = layout.num_rows;
   if (first == layout.num_cols) return;
-  for_each(
-      space, label, layout.num_cols - first,
-      KOKKOS_LAMBDA(Index i) { x(first + i) = from_zero ? Value{} : load_row<Value>(ghosts, i); });
+  for_each(space, label, layout.num_cols - first, LoadGhost<Value, Scalar>{&x(first), ghosts, from_zero});
 }
 
 template <class Space, class SomeLayout, class Value, class Scalar>

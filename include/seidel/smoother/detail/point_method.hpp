@@ -7,6 +7,15 @@
 
 namespace seidel::detail {
 
+template <class Scalar>
+struct CopyDiagonal {
+  Diagonal<Scalar> to, from;
+  KOKKOS_FUNCTION void operator()(Index p) const {
+    to.values(p) = from.values(p);
+    to.inverses(p) = from.inverses(p);
+  }
+};
+
 template <class Stored>
 struct PointMethod : Method<Stored> {
   using Scalar = typename Stored::scalar_type;
@@ -57,11 +66,7 @@ struct PointMethod : Method<Stored> {
                      const Diagonal<Scalar>& fresh) {
     const Diagonal<Scalar> kept{matrix.values.diagonal.values, matrix.values.diagonal.inverses,
                                 fresh.are_reciprocal, fresh.may_skip};
-    for_each(
-        space, "seidel::Diagonal::commit", A.num_rows, KOKKOS_LAMBDA(Index p) {
-          kept.values(p) = fresh.values(p);
-          kept.inverses(p) = fresh.inverses(p);
-        });
+    for_each(space, "seidel::Diagonal::commit", A.num_rows, CopyDiagonal<Scalar>{kept, fresh});
     fill_values(space, matrix, A);
     fence(space, call);
     matrix.values.diagonal = kept;

@@ -43,6 +43,24 @@ inline program::Step eisenstat_step(Index rows, Index slots, int sign) {
   return step;
 }
 
+/// Returns whether the entry is unfit.
+template <class Scalar>
+struct StoreMiddleFactor {
+  Scalar* K;
+  Diagonal<Scalar> diagonal;
+  Scalar omega;
+  int sign;
+
+  KOKKOS_FUNCTION bool operator()(Index p) const {
+    const Scalar weight = omega * diagonal.inverses(p);
+    const real_t<Scalar> k =
+        weight == Scalar(0) ? 0 : 2 * real_part(reciprocal(weight)) - real_part(diagonal.values(p));
+    K[p] = k;
+    return !is_finite(k) || k == 0 || (k < 0) != (sign < 0) ||
+           magnitude(k) > 100 * magnitude(diagonal.values(p));
+  }
+};
+
 /// Empty if K lacks the matrix's sign, as with a skipped row or an omega of 2, or so large that A would be
 /// lost in the difference of the factors.
 template <class Space, class Stored, class Scalar = typename Stored::scalar_type,
@@ -50,16 +68,7 @@ template <class Space, class Stored, class Scalar = typename Stored::scalar_type
 std::optional<Array<Scalar, Memory>> middle_factor(const Space& space, const SweepFactors<Stored>& factors,
                                                    int sign) {
   const auto K = allocate<Scalar, Memory>(space, "seidel::cg::K", factors.matrix.layout->num_rows);
-  const auto diagonal = factors.matrix.values.diagonal;
-  const Scalar omega = factors.omega;
-  const auto is_unfit = KOKKOS_LAMBDA(Index p) {
-    const Scalar weight = omega * diagonal.inverses(p);
-    const real_t<Scalar> k =
-        weight == Scalar(0) ? 0 : 2 * real_part(reciprocal(weight)) - real_part(diagonal.values(p));
-    K(p) = k;
-    return !is_finite(k) || k == 0 || (k < 0) != (sign < 0) ||
-           magnitude(k) > 100 * magnitude(diagonal.values(p));
-  };
+  const StoreMiddleFactor<Scalar> is_unfit{K.data(), factors.matrix.values.diagonal, factors.omega, sign};
   if (find_first(space, "seidel::cg::K", length(K), is_unfit) < length(K)) return std::nullopt;
   return K;
 }

@@ -15,6 +15,12 @@ Index row_of_entry(const Space& space, const Matrix& A, Index k) {
   return std::upper_bound(ends, ends + A.num_rows, static_cast<typename Matrix::offset_type>(k)) - ends;
 }
 
+template <class View>
+struct Decreases {
+  View offsets;
+  KOKKOS_FUNCTION bool operator()(Index i) const { return offsets(i + 1) < offsets(i); }
+};
+
 template <class Space, class Matrix>
 void check_row_map(const char* call, const Space& space, const Matrix& A) {
   const auto row_map = A.row_map;
@@ -22,9 +28,8 @@ void check_row_map(const char* call, const Space& space, const Matrix& A) {
     return length(row_map) == 0 ? 0 : static_cast<Index>(read_element(space, row_map, i));
   };
   if (offset(0) != 0) fail(call, "row_map starts at ", offset(0), ", not at 0; Seidel's indices are 0-based");
-  const Index row = find_first(
-      space, "seidel::validate::row_map", A.num_rows,
-      KOKKOS_LAMBDA(Index i) { return row_map(i + 1) < row_map(i); });
+  const Index row =
+      find_first(space, "seidel::validate::row_map", A.num_rows, Decreases<decltype(A.row_map)>{row_map});
   if (row < A.num_rows) {
     fail(call, "row_map decreases at row ", row, ", from ", offset(row), " to ", offset(row + 1));
   }
@@ -34,27 +39,38 @@ void check_row_map(const char* call, const Space& space, const Matrix& A) {
   }
 }
 
+template <class View>
+struct IsOutside {
+  View entries;
+  Index num_cols;
+  KOKKOS_FUNCTION bool operator()(Index i) const {
+    const auto column = static_cast<Index>(entries(i));
+    return column < 0 || column >= num_cols;
+  }
+};
+
 template <class Space, class Matrix>
 void check_columns(const char* call, const Space& space, const Matrix& A) {
   const auto entries = A.entries;
   const Index num_cols = A.num_cols;
-  const Index k = find_first(
-      space, "seidel::validate::columns", length(entries), KOKKOS_LAMBDA(Index i) {
-        const auto column = static_cast<Index>(entries(i));
-        return column < 0 || column >= num_cols;
-      });
+  const Index k = find_first(space, "seidel::validate::columns", length(entries),
+                             IsOutside<decltype(A.entries)>{entries, num_cols});
   if (k < length(entries)) {
     fail(call, "row ", row_of_entry(space, A, k), " has column ", read_element(space, entries, k),
          ", outside the matrix's ", num_cols, " columns; Seidel's indices are 0-based");
   }
 }
 
+template <class View>
+struct IsNotFinite {
+  View values;
+  KOKKOS_FUNCTION bool operator()(Index i) const { return !is_finite(values(i)); }
+};
+
 /// The first index of a NaN or an infinity, or the length.
 template <class Space, class View>
 Index first_non_finite(const Space& space, const View& values) {
-  return find_first(
-      space, "seidel::validate::values", length(values),
-      KOKKOS_LAMBDA(Index i) { return !is_finite(values(i)); });
+  return find_first(space, "seidel::validate::values", length(values), IsNotFinite<View>{values});
 }
 
 /// For a matrix that is known to have such a value.

@@ -20,6 +20,18 @@ void for_each(const Space& space, const std::string& label, Index size, const Bo
   Kokkos::parallel_for(label, range(space, 0, size), body);
 }
 
+template <class Value>
+struct Fill {
+  Value* data;
+  Value value;
+  KOKKOS_FUNCTION void operator()(Index i) const { data[i] = value; }
+};
+
+template <class Space, class Value>
+void fill_with(const Space& space, const std::string& label, Value* data, Index size, const Value& value) {
+  for_each(space, label, size, Fill<Value>{data, value});
+}
+
 template <class Predicate>
 struct FindFirst {
   Predicate matches;

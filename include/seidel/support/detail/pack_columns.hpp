@@ -6,6 +6,13 @@
 
 namespace seidel::detail {
 
+template <class Scalar>
+struct PackColumns {
+  Scalar* to;
+  Columns<const Scalar> from;
+  KOKKOS_FUNCTION void operator()(Index k) const { to[k] = from(k % from.rows, k / from.rows); }
+};
+
 /// Copies one column after another into `storage`, which grows if it is too small.
 template <class Space, class Scalar, class Storage>
 Columns<const Scalar> pack_columns(const Space& space, const std::string& label,
@@ -13,8 +20,7 @@ Columns<const Scalar> pack_columns(const Space& space, const std::string& label,
   const Index size = from.rows * from.count;
   if (length(storage) < size) storage = allocate<Scalar, typename Storage::memory_space>(space, label, size);
   Scalar* const to = storage.data();
-  for_each(
-      space, label, size, KOKKOS_LAMBDA(Index k) { to[k] = from(k % from.rows, k / from.rows); });
+  for_each(space, label, size, PackColumns<Scalar>{to, from});
   return {to, from.rows, from.count, 1, from.rows};
 }
 
