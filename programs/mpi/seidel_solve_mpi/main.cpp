@@ -103,7 +103,7 @@ class Run {
     solve_seconds_ += seconds_of_all(work);
     for (Vectors* vector : {&x_, &b_}) vector->scale(unit);
     whole_.x = trilinos::collect(x_);
-    found_ = from_rank_0([&] { return whole_.assess(); });
+    found_ = from_rank_0([&] { return whole_.assess(arguments_.tolerance); });
   }
 
   bool only_sweep() {
@@ -149,7 +149,7 @@ class Run {
     if (goes_on() && plain.size <= tolerance && lower > 10 * plain.noise) use_belos(solver_, lower);
     // The second round has the scales of a good x.
     for (int round = 0; round < 2 && goes_on() && may_use_gmres; ++round) {
-      deal([&] { return whole_.with_scaled_rows(); });
+      deal([&] { return whole_.with_scaled_rows(arguments_.tolerance); });
       use_belos("gmres", tolerance / 10);
       if (found_.residuals.scaled.size <= tolerance) return true;
     }

@@ -38,9 +38,9 @@ struct WholeSystem {
     sign = inputs.matrix ? definite_sign(A) : 1;
   }
 
-  Assessment assess() const {
+  Assessment assess(double tolerance) const {
     const Space space;
-    const Judge judge(space, A, b);
+    const Judge judge(space, A, b, tolerance);
     if (judge.meter.b_norm > 0) return {judge.meter.measure(x), judge.system.row_scales.are_even()};
     const double size = seidel::residual_norm(space, A, x, b);
     return {{{size}, {size}, size}};
@@ -54,9 +54,9 @@ struct WholeSystem {
   }
 
   /// The same equations, each over its scale, so that Belos' plain residual is the scaled one.
-  WholeSystem with_scaled_rows() const {
+  WholeSystem with_scaled_rows(double tolerance) const {
     const Space space;
-    const Judge judge(space, A, b);
+    const Judge judge(space, A, b, tolerance);
     judge.meter.measure(x);
     return divided_by(judge.meter.scales);
   }
