@@ -149,7 +149,11 @@ TEST(Sweep, NeverGetsAutoUnderKeplerLimits) {
     settings.strategy = strategy;
     settings.limits.emplace().architecture = Architecture::kepler;
     const ScopedSettings kepler(settings);
-    expect_sweep(random, Smoother(Space(), to_csr(A), {seidel::Ordering::multicolor}), A);
+    const Smoother smoother(Space(), to_csr(A), {seidel::Ordering::multicolor});
+    expect_sweep(random, smoother, A);
+    // A sweep may multiply the long rows itself, but a residual has teams for them.
+    const auto vector = [&] { return Vector<double>("vector", A.num_rows()); };
+    smoother.apply_with_residual(Space(), vector(), vector(), vector());
     for (const char* label :
          {"seidel::GaussSeidel::forward", "seidel::GaussSeidel::backward", "seidel::LongRows::multiply"}) {
       EXPECT_FALSE(plans_of(label).empty()) << label;

@@ -171,7 +171,8 @@ TEST(Scaling, APenaltyHidesNoPartThatNothingHolds) {
     for (const Method method : {Method::cg, Method::gmres}) {
       const Outcome outcome = solve_by(method, A, b);
       EXPECT_FALSE(outcome.converged()) << penalty;
-      EXPECT_LT(std::abs(outcome.x.back()), 1e6) << penalty;
+      // Any constant can be added to that part, but none so large that rounding errors pass for progress.
+      EXPECT_LT(std::abs(outcome.x.back()) * std::numeric_limits<double>::epsilon(), 1e-6) << penalty;
       seidel::SolveOptions loose;
       loose.tolerance = 1e-5;
       EXPECT_FALSE(solve_by(method, A, b, "", loose).converged()) << penalty;
