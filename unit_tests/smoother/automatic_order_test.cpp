@@ -53,6 +53,16 @@ TEST(AutomaticOrder, EqualsTheSequentialSweepInTheOrderThatItReports) {
   }
 }
 
+TEST(AutomaticOrder, IsExactOnAMatrixLargeEnoughForACpuToPrefetch) {
+  Random random(86);
+  const Matrix A = laplacian(225);
+  ASSERT_GE(A.num_rows(), seidel::detail::CpuBackend::rows_to_prefetch);
+  const Smoother smoother(Space(), to_csr(A));
+  for (const int count : {1, 2}) expect_sweep(random, smoother, A, {Direction::symmetric, count});
+  using Right = Kokkos::View<double**, Kokkos::LayoutRight, Space>;
+  expect_columns(random, smoother, A, Right("x", A.num_cols, 5), Right("b", A.num_cols, 5));
+}
+
 TEST(AutomaticOrder, SweepsDenseRowsLastWhateverTheLongRowThreshold) {
   Random random(66);
   const Matrix A = model("circuit:350");

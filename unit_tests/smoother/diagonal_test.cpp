@@ -44,6 +44,21 @@ TEST(Diagonal, SkippedRowsKeepTheirXOrGetZero) {
   EXPECT_EQ(to_numbers(x), Numbers({1e300, 7})) << "the skipped row's sum overflows";
 }
 
+TEST(Diagonal, IsFoundAtEveryPlaceOfRowsOnBothSidesOfWhatAByteCounts) {
+  Random random(85);
+  constexpr int rows = 260;
+  for (const int length : {1, 2, 254, 255, 256, 257}) {
+    Matrix A{rows, std::vector<Matrix::Row>(rows)};
+    for (int i = 0; i < rows; ++i) {
+      for (int k = 1; k < length; ++k) A.rows[i].emplace_back((i + k) % rows, random_numbers(random, 1)[0]);
+      A.rows[i].insert(A.rows[i].begin() + i % length, {i, 300 + i});
+    }
+    Smoother::Options options;
+    options.long_row_threshold = 300;
+    expect_sweep(random, Smoother(Space(), to_csr(A), options), A);
+  }
+}
+
 TEST(Diagonal, AFloorKeepsTheSign) {
   Random random(22);
   Smoother::Options options;

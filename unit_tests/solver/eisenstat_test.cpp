@@ -153,4 +153,25 @@ TEST(Fingerprint, TellsEverySmallChangeButNotTheIndexTypes) {
   }
 }
 
+TEST(Fingerprint, TellsRunsThatChangePlacesAtAnyDistance) {
+  using seidel::detail::fingerprint;
+  constexpr int rows = 40000;
+  Random random(65);
+  Matrix A{rows};
+  for (int row = 0; row < rows; ++row) A.rows.push_back({{row, random_numbers(random, 1)[0]}});
+  const auto print = fingerprint(Space(), to_csr(A));
+  for (const int distance : {1, 2, 64, 256, 1024, 16384}) {
+    for (const int run : {1, distance}) {
+      Matrix swapped = A;
+      const auto first = swapped.rows.begin() + (run == 1 ? random_int(random, 0, rows / 2) : 0);
+      std::swap_ranges(first, first + run, first + distance);
+      const auto other = fingerprint(Space(), to_csr(swapped));
+      EXPECT_NE(other.pattern, print.pattern) << run << " at " << distance;
+      EXPECT_NE(other.values, print.values) << run << " at " << distance;
+    }
+  }
+  A.rows.front()[0].second = A.rows.back()[0].second = test::nan;
+  EXPECT_EQ(fingerprint(Space(), to_csr(A)).non_finite, 2);
+}
+
 }  // namespace eisenstat_test

@@ -58,6 +58,8 @@ struct CpuBackend {
   static constexpr bool sweeps_tiles = true;
   /// A level with fewer entries than this does not repay waking the threads (bits).
   static constexpr Index entries_for_a_launch = 32768;
+  /// From this many rows on, a sweep's vectors do not stay in a core's own cache, and it prefetches them.
+  static constexpr Index rows_to_prefetch = 50000;
   /// From this many rows on, a sweep may permute the caller's vectors in passes of their own.
   static constexpr Index rows_to_permute_apart = Index{1} << 18;
 

@@ -49,4 +49,11 @@ KOKKOS_FORCEINLINE_FUNCTION void prefetch([[maybe_unused]] const T* address, [[m
 #endif
 }
 
+/// The same for `count` elements from there on.
+template <int count, class T>
+KOKKOS_FORCEINLINE_FUNCTION void prefetch_run(const T* address, int distance = 0) {
+  constexpr int in_a_line = larger<int>(64 / sizeof(T), 1);
+  for (int k = 0; k < count; k += in_a_line) prefetch(address, distance + k);
+}
+
 }  // namespace seidel::detail

@@ -9,35 +9,60 @@ template <class Stored>
 struct FillTriangles {
   using Scalar = typename Stored::scalar_type;
   using Triangle = typename Stored::Triangle;
+  static constexpr int rows = Backend<typename Stored::execution_space>::rows_per_thread;
+
   InputReader<Stored> reader;
   Triangle triangle[2];
 
-  KOKKOS_FUNCTION void operator()(Index p) const {
-    const auto row = static_cast<Index>(reader.pattern.order(p));
-    reader.prefetch_after(p, reader.A.values.data());
-    if (!reader.has_sources(row)) return fill_in_order(p, row);
-    SEIDEL_UNROLL(2)
-    for (int side = lower; side <= upper; ++side)
-      fill_from_sources(triangle[side], reader.pattern.triangle[side].sources.data(), p, reader.begin(row));
+  KOKKOS_FUNCTION void operator()(Index thread) const {
+    const Index begin = thread * rows, end = smaller(begin + rows, reader.pattern.num_rows);
+    if constexpr (rows > 1) {
+      bool are_plain = end - begin == rows;
+      for (Index p = begin; p < end; ++p) {
+        reader.prefetch_after(p, reader.A.values.data());
+        are_plain = are_plain && reader.has_sources(row_at(p));
+      }
+      if (are_plain) return fill_from_sources<rows>(begin);
+    }
+    for (Index p = begin; p < end; ++p) {
+      if (reader.has_sources(row_at(p))) {
+        fill_from_sources<1>(p);
+      } else {
+        fill_in_order(p, row_at(p));
+      }
+    }
   }
 
-  KOKKOS_FUNCTION void fill_from_sources(const Triangle& to, const std::uint8_t* sources, Index p,
-                                         Index first) const {
-    constexpr int unroll = InputReader<Stored>::unroll;
-    constexpr Index height = Triangle::height;
+  KOKKOS_FUNCTION Index row_at(Index p) const { return static_cast<Index>(reader.pattern.order(p)); }
+
+  /// For `count` rows of one slice.
+  template <int count>
+  KOKKOS_FUNCTION void fill_from_sources(Index p) const {
+    const Scalar* input[count];
+    for (int r = 0; r < count; ++r) input[r] = reader.A.values.data() + reader.begin(row_at(p + r));
+    SEIDEL_UNROLL(2)
+    for (int side = lower; side <= upper; ++side)
+      fill_side<count>(triangle[side], reader.pattern.triangle[side].sources.data(), p, input);
+  }
+
+  template <int count>
+  KOKKOS_FORCEINLINE_FUNCTION void fill_side(const Triangle& to, const std::uint8_t* sources, Index p,
+                                             const Scalar* const* input) const {
+    constexpr int unroll = InputReader<Stored>::unroll, size = unroll * count;
     const Index end = to.row_end(p);
-    for (Index k = to.row_begin(p); k < end; k += unroll * height) {
-      int source[unroll];
-      Scalar value[unroll];
-      SEIDEL_UNROLL(unroll)
-      for (int j = 0; j < unroll; ++j)
-        source[j] = k + j * height < end ? sources[k + j * height] : std::uint8_t{no_source};
-      SEIDEL_UNROLL(unroll)
-      for (int j = 0; j < unroll; ++j)
-        value[j] = source[j] == no_source ? Scalar(0) : reader.A.values(first + source[j]);
-      SEIDEL_UNROLL(unroll)
-      for (int j = 0; j < unroll; ++j) {
-        if (k + j * height < end) to.set_value(k + j * height, value[j]);
+    for (Index k = to.row_begin(p); k < end; k += unroll * Triangle::height) {
+      const auto at = [k](int j) { return k + Index{j / count} * Triangle::height + j % count; };
+      const auto exists = [&](int j) { return j < count || at(j) < end; };
+      int source[size];
+      Scalar value[size];
+      SEIDEL_UNROLL(size)
+      for (int j = 0; j < size; ++j) source[j] = exists(j) ? sources[at(j)] : std::uint8_t{no_source};
+      SEIDEL_UNROLL(size)
+      for (int j = 0; j < size; ++j)
+        value[j] = source[j] == no_source ? Scalar(0) : input[j % count][source[j]];
+      SEIDEL_UNROLL(size)
+      for (int j = 0; j < size; ++j) {
+        if (exists(j)) to.set_value(at(j), value[j]);
       }
     }
   }
@@ -74,7 +99,7 @@ struct FillLongRows {
 /// Sets all but the diagonal. A must have the layout's pattern. Allocates nothing.
 template <class Space, class Stored>
 void fill_values(const Space& space, const Stored& matrix, const typename Stored::Csr& A) {
-  for_each(space, "seidel::Values::fill", A.num_rows,
+  for_each(space, "seidel::Values::fill", divide_up(A.num_rows, FillTriangles<Stored>::rows),
            FillTriangles<Stored>{{*matrix.layout, A}, {matrix.triangle(lower), matrix.triangle(upper)}});
   const auto& values = matrix.values;
   for_each(space, "seidel::LongRows::fill", length(values.long_rows),

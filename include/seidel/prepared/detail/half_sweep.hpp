@@ -29,6 +29,7 @@ struct HalfSweep {
   }
 
   KOKKOS_FUNCTION bool rest_is_b() const { return ahead == Ahead::zero || ahead == Ahead::multiply; }
+  KOKKOS_FUNCTION bool reads_b() const { return rest_is_b() ? !b_is_gathered : keeps; }
 };
 
 /// The row operation that prepares for Ahead::kept.

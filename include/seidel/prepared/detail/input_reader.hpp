@@ -37,7 +37,7 @@ struct InputReader {
   /// Calls visit(side, slot, k) for each entry that the slices hold at position p. k counts from the
   /// beginning of the input's row, and is -1 for a long row's piece.
   template <class Visit>
-  KOKKOS_FUNCTION void for_each_entry(Index p, const Visit& visit) const {
+  KOKKOS_FORCEINLINE_FUNCTION void for_each_entry(Index p, const Visit& visit) const {
     const auto row = static_cast<Index>(pattern.order(p));
     prefetch_after(p, A.entries.data());
     if (is_long(row)) {
@@ -50,16 +50,19 @@ struct InputReader {
       return;
     }
     const DiagonalBlock block = pattern.format.block_of(p);
+    // A visitor that stores bytes would have the compiler load these again for each entry.
+    const auto *const entries = A.entries.data(), *const position = pattern.position.data();
+    const Index num_rows = pattern.num_rows;
     for (Index first = begin(row), end = begin(row + 1), k = first; k < end; k += unroll) {
       typename Stored::ordinal_type slots[unroll] = {};
 
       SEIDEL_UNROLL(unroll)
       for (int j = 0; j < unroll; ++j) {
-        if (k + j < end) slots[j] = A.entries(k + j);
+        if (k + j < end) slots[j] = entries[k + j];
       }
       SEIDEL_UNROLL(unroll)
       for (int j = 0; j < unroll; ++j) {
-        if (static_cast<Index>(slots[j]) < pattern.num_rows) slots[j] = pattern.position(slots[j]);
+        if (static_cast<Index>(slots[j]) < num_rows) slots[j] = position[slots[j]];
       }
       SEIDEL_UNROLL(unroll)
       for (int j = 0; j < unroll; ++j) {
@@ -80,9 +83,13 @@ struct InputReader {
 
   KOKKOS_FUNCTION Scalar diagonal(Index p) const {
     const auto row = static_cast<Index>(pattern.order(p));
+    if (!Backend<typename Stored::execution_space>::coalesces && p + 64 < pattern.num_rows) {
+      prefetch(&A.row_map(pattern.order(p + 64)), 0);
+      prefetch(A.values.data() + begin(static_cast<Index>(pattern.order(p + 32))),
+               pattern.diagonal_sources(p + 32));
+    }
+    if (pattern.diagonal_sources(p) != no_source) return A.values(begin(row) + pattern.diagonal_sources(p));
     const auto range = around_diagonal(p);
-    prefetch_after(p, A.entries.data());
-    prefetch_after(p, A.values.data());
     Scalar sum = 0;
     for (Index k = range.first, end = range.second; k < end; k += unroll) {
       bool is_diagonal[unroll];

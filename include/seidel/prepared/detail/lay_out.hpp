@@ -12,13 +12,22 @@ struct CountTriangles {
   Array<typename Stored::offset_type, typename Stored::memory_space> lower_lengths, upper_lengths;
 
   KOKKOS_FUNCTION void operator()(Index p) const {
-    typename Stored::offset_type below = 0, above = 0;
-    reader.for_each_entry(p, [&](Side side, Index /*slot*/, Index /*k*/) {
+    Index seen = 0, below = 0, sum_of_places = 0;
+    reader.for_each_entry(p, [&](Side side, Index /*slot*/, Index k) {
+      ++seen;
       below += side == lower ? 1 : 0;
-      above += side == lower ? 0 : 1;
+      sum_of_places += k;
     });
-    lower_lengths(p) = below;
-    upper_lengths(p) = above;
+    lower_lengths(p) = static_cast<typename Stored::offset_type>(below);
+    upper_lengths(p) = static_cast<typename Stored::offset_type>(seen - below);
+
+    // If the triangles lack just one entry, that is the diagonal, and its place is what their sum lacks.
+    const auto row = static_cast<Index>(reader.pattern.order(p));
+    const bool is_single = reader.pattern.format.block_size == 1 && reader.has_sources(row) &&
+                           seen + 1 == reader.begin(row + 1) - reader.begin(row);
+    reader.pattern.diagonal_sources(p) =
+        is_single ? static_cast<std::uint8_t>(seen * (seen + 1) / 2 - sum_of_places)
+                  : std::uint8_t{no_source};
   }
 };
 
@@ -97,6 +106,8 @@ typename Stored::Layout lay_out(const char* call, const Space& space, const type
   layout.long_rows_on_host = long_rows.rows;
   require_fit<Ordinal>(call, layout.slots(), "columns and pieces of long rows", "Ordinal");
 
+  layout.diagonal_sources =
+      allocate<std::uint8_t, Memory>(space, "seidel::Layout::diagonal_sources", A.num_rows);
   const CountTriangles<Stored> count{
       {layout, A},
       allocate<Offset, Memory>(space, "seidel::Layout::lower_lengths", A.num_rows),

@@ -24,6 +24,8 @@ struct StoredPattern {
   Array<Ordinal, Memory> position;              // the position of each row
   Slices<Ordinal, Memory, height> triangle[2];  // by Side
   LongRows<Ordinal, Offset, Memory> long_rows;
+  /// By position, where the diagonal lies in its row of the input, or no_source if it must be searched for.
+  Array<std::uint8_t, Memory> diagonal_sources;
 
   KOKKOS_FUNCTION Index zero_slot() const { return num_cols; }
   Index slots() const { return long_rows.first_slot + long_rows.pieces(); }
@@ -63,8 +65,8 @@ struct Layout : StoredPattern<Ordinal, Offset, Device> {
   Index num_swept() const { return length(sweep_order); }
 
   std::size_t bytes() const {
-    return bytes_of(this->order, this->position, level_begin, chain_begin, slice_kinds, bundles, panels,
-                    boundary) +
+    return bytes_of(this->order, this->position, this->diagonal_sources, level_begin, chain_begin,
+                    slice_kinds, bundles, panels, boundary) +
            (sweep_order.data() == this->order.data() ? 0 : bytes_of(sweep_order)) +
            this->triangle[lower].bytes() + this->triangle[upper].bytes() + this->long_rows.bytes();
   }

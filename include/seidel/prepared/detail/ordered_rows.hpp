@@ -11,6 +11,7 @@
 //   weighs_by_inverse_diagonal()  whether that falls by the stored inverse times the product
 //   store(p, update, value, sum)  writes all but x; `sum` is the product behind alone
 //   take_ahead(p, product)        receives the product ahead, if that is taken first
+//   prefetch_rows<n>(p, lead)     has a CPU fetch what n rows from p on will load and store
 //   num_cases, is_case<k>()       common settings of its flags, for each of which a CPU compiles its own loop
 //   labels()                      the StageLabels of its kernels
 #pragma once

@@ -44,20 +44,42 @@ struct Permute {
   }
 };
 
-/// The same for a CPU. It goes along the vector that it writes, so that each thread writes cache lines of its
-/// own.
+/// The same for a CPU. It goes along the vector that it writes, a run of rows at a time, so that each thread
+/// writes cache lines of its own.
 template <class Ordinal, class Value, class Element>
 struct PermuteByTarget {
-  const Ordinal *order, *position;
+  static constexpr bool gathers = std::is_const_v<Element>;
+  static constexpr int run = 32, lead = 8 * run;
+
+  const Ordinal* source;  // by target: the order or the positions
+  Index rows;
   PermutedVector<Value> permuted;
   Columns<Element> callers;
+  bool prefetches;
 
-  KOKKOS_FUNCTION void operator()(Index i) const {
-    if constexpr (std::is_const_v<Element>) {
-      permuted(i) = load_row<Value>(callers, static_cast<Index>(order[i]));
-    } else {
-      store_row(callers, i, permuted(position[i]));
+  KOKKOS_FUNCTION void operator()(Index k) const {
+    const Index begin = k * run, end = smaller(begin + run, rows);
+    if (prefetches && end + lead <= rows) {
+      prefetch_run<run>(source + begin, 2 * lead);
+      for (Index i = begin + lead; i < end + lead; ++i) {
+        prefetch(&permuted(position(i)), 0);
+        prefetch(&callers(row(i)), 0);
+      }
     }
+    for (Index i = begin; i < end; ++i) {
+      if constexpr (gathers) {
+        permuted(position(i)) = load_row<Value>(callers, row(i));
+      } else {
+        store_row(callers, row(i), permuted(position(i)));
+      }
+    }
+  }
+
+  KOKKOS_FUNCTION Index position(Index target) const {
+    return gathers ? target : static_cast<Index>(source[target]);
+  }
+  KOKKOS_FUNCTION Index row(Index target) const {
+    return gathers ? static_cast<Index>(source[target]) : target;
   }
 };
 
@@ -70,11 +92,13 @@ void permute(const Space& space, const std::string& label, const SomeLayout& lay
                                                          callers};
     for_each(space, label, kernel.threads(), kernel);
   } else {
-    const PermuteByTarget<Ordinal, Value, Element> kernel{layout.order.data(), layout.position.data(),
-                                                          permuted, callers};
+    const PermuteByTarget<Ordinal, Value, Element> kernel{
+        (std::is_const_v<Element> ? layout.order : layout.position).data(), layout.num_rows, permuted,
+        callers, layout.num_rows >= Backend<Space>::rows_to_prefetch};
+    const Index runs = divide_up(layout.num_rows, kernel.run);
     if (4 * layout.num_rows >= Backend<Space>::entries_for_a_launch || !may_run_alone<Space>())
-      return for_each(space, label, layout.num_rows, kernel);
-    for (Index p = 0; p < layout.num_rows; ++p) kernel(p);
+      return for_each(space, label, runs, kernel);
+    for (Index k = 0; k < runs; ++k) kernel(k);
   }
 }
 

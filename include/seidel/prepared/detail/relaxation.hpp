@@ -44,8 +44,7 @@ struct Relaxation {
   bool weighs_by_inverse_diagonal() const { return omega == Scalar(1); }
 
   KOKKOS_FORCEINLINE_FUNCTION Row load(Index p) const {
-    const bool reads_b = half.rest_is_b() ? !half.b_is_gathered : half.keeps;
-    Row row{reads_b || half.stores_result ? load_once<Space>(order + p) : Ordinal{0},
+    Row row{half.reads_b() || half.stores_result ? load_once<Space>(order + p) : Ordinal{0},
             load_once<Space>(&diagonal.inverses(p)),
             diagonal.are_reciprocal ? Scalar(0) : load_once<Space>(&diagonal.values(p)),
             half.ahead == Ahead::zero ? Value{} : x(p), Value{}};
@@ -88,19 +87,54 @@ struct Relaxation {
     KeepRest<Scalar, Ordinal, Value>{order, kept, b}(p, product);
   }
 
-  /// The halves of a symmetric sweep of one column: from zero, from x, and from zero with skipped rows.
-  static constexpr int num_cases = sizeof(Value) <= 8 ? 7 : 0;
+  /// Finding the caller's entries takes the rows' numbers, so those are fetched another `lead` ahead.
+  template <int count>
+  KOKKOS_FORCEINLINE_FUNCTION void prefetch_rows(Index first, int lead) const {
+    prefetch_run<count>(&x(first));
+    prefetch_run<count>(&diagonal.inverses(first));
+    if (half.keeps) {
+      prefetch_run<count>(&kept(first));
+    } else if (half.ahead == Ahead::kept || half.b_is_gathered) {
+      prefetch_run<count>(&rest(first));
+    }
+    if (!half.reads_b() && !half.stores_result) return;
+    prefetch_run<count>(order + first, lead);
+    for (int k = 0; k < count; ++k) {
+      const auto row = static_cast<Index>(order[first + k]);
+      if (half.reads_b()) prefetch(&b(row), 0);
+      if (half.stores_result) prefetch(&result(row), 0);
+    }
+  }
+
+  struct Case {
+    Side behind;
+    Ahead ahead;
+    bool keeps, stores_result, may_skip;
+  };
+
+  /// The common halves, for one contiguous column.
+  static constexpr Case cases[] = {
+      {lower, Ahead::zero, false, false, false},     // a symmetric sweep from zero
+      {upper, Ahead::implied, false, true, false},   // and its way back
+      {upper, Ahead::zero, false, false, false},     // CG's solve with the upper triangle
+      {lower, Ahead::multiply, true, false, false},  // a sweep from x
+      {upper, Ahead::kept, false, true, false},      // and its way back
+      {upper, Ahead::kept, true, false, false},      // a way back that another sweep follows
+      {lower, Ahead::kept, true, false, false},      // and that sweep
+      {lower, Ahead::kept, false, true, false},      // a forward sweep that overlaps its exchange
+      {lower, Ahead::zero, false, false, true},      // from zero, with skipped rows
+      {upper, Ahead::implied, false, true, true}};
+  static constexpr int num_cases = sizeof(Value) <= 8 ? std::extent_v<decltype(cases)> : 0;
 
   template <int k>
   KOKKOS_FORCEINLINE_FUNCTION bool is_case() const {
-    constexpr int kind = k % 5;
-    constexpr Ahead ahead = kind == 0   ? Ahead::zero
-                            : kind == 1 ? Ahead::implied
-                            : kind == 2 ? Ahead::multiply
-                                        : Ahead::kept;
-    return half.ahead == ahead && half.keeps == (kind == 2 || kind == 3) && diagonal.may_skip == (k >= 5) &&
-           half.stores_result == (kind == 1 || kind == 4) && diagonal.are_reciprocal && !half.turns &&
-           (kind == 0 || !half.b_is_gathered);
+    constexpr Case c = cases[k];
+    const bool may_read_b = c.ahead == Ahead::zero || c.keeps;
+    return half.behind == c.behind && half.ahead == c.ahead && half.keeps == c.keeps &&
+           half.stores_result == c.stores_result && diagonal.may_skip == c.may_skip &&
+           diagonal.are_reciprocal && !half.turns && (c.ahead == Ahead::zero || !half.b_is_gathered) &&
+           (!may_read_b || half.b_is_gathered || b.row_stride == 1) &&
+           (!c.stores_result || result.row_stride == 1);
   }
 
   static const StageLabels& labels() {

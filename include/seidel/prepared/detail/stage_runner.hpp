@@ -125,9 +125,13 @@ class StageRunner {
   template <class Operation>
   void run_tiles(const Stage& stage, const Operation& operation) const {
     const TileStage<Space, OrderedRows<Triangle, Operation, 0>, decltype(matrix.long_rows())> kernel{
-        ordered<0>(operation),         layout.level_begin.data() + stage.chains_begin,
-        layout.slice_kinds.data(),     matrix.long_rows(),
-        length(layout.long_rows.rows), layout.long_rows.first_slot};
+        ordered<0>(operation),
+        layout.level_begin.data() + stage.chains_begin,
+        layout.slice_kinds.data(),
+        matrix.long_rows(),
+        length(layout.long_rows.rows),
+        layout.long_rows.first_slot,
+        layout.num_rows};
     const Index tiles = stage.chains_end - stage.chains_begin;
     if (tiles == 1 && may_run_alone<Space>()) return kernel.run_tile(0);
     launch_teams(Operation::labels().tiles, tiles, 1, kernel);

@@ -12,12 +12,13 @@ template <class Space, class Rows, class SomeLongRows>
 struct TileStage {
   using Operation = decltype(Rows::operation);
   static constexpr int height = Backend<Space>::slice_height;
+  static constexpr int slices_to_prefetch = 8;
 
   Rows rows;
   const Index* tile_begin;  // from the stage's first
   const SliceKind* slice_kinds;
   SomeLongRows long_rows;
-  Index num_long_rows, first_piece_slot;
+  Index num_long_rows, first_piece_slot, num_rows;
 
   void operator()(const launch::Team<Space>& team) const {
     if (team.team_rank() == 0) run_tile(team.league_rank());
@@ -49,12 +50,26 @@ struct TileStage {
     const Index low = begin / height, high = divide_up(end, height);
     for (Index k = 0; k < high - low; ++k) {
       const Index slice = descends ? high - 1 - k : low + k;
+      if (k % slices_to_prefetch == 0 && num_rows >= Backend<Space>::rows_to_prefetch)
+        prefetch_beyond(slice, descends ? -1 : 1);
       if (slice_kinds[slice] == SliceKind::at_once) {
         rows.template run<height>(slice * height, descends);
       } else {
         row_by_row(larger(begin, slice * height), smaller(end, (slice + 1) * height), descends);
       }
     }
+  }
+
+  /// A sweep reads more arrays at once than a CPU's own prefetching follows. The lead is in rows.
+  KOKKOS_FORCEINLINE_FUNCTION void prefetch_beyond(Index slice, int direction) const {
+    constexpr int count = slices_to_prefetch * height;
+    const int lead = direction * 8 * count;
+    rows.operation.template prefetch_rows<count>(
+        larger<Index>(0, smaller(slice * height + lead, num_rows - count)), lead);
+    prefetch(rows.behind.slice_begin + slice, 2 * lead / height);
+    if (rows.operation.ahead_product() == AheadProduct::with_row)
+      prefetch(rows.ahead.slice_begin + slice, 2 * lead / height);
+    prefetch(slice_kinds + slice, 2 * lead / height);
   }
 
   KOKKOS_FORCEINLINE_FUNCTION void row_by_row(Index begin, Index end, bool descends) const {

@@ -93,8 +93,8 @@ struct Triangle : SliceOffsets<Backend<Space>::slice_height> {
     value += begin;
     SEIDEL_UNROLL(4)
     for (Ordinal j = 0; j < count; ++j, column += stride, value += stride) {
-      prefetch(column, 64 * stride);
-      prefetch(value, 64 * stride);
+      prefetch(column, 256 * stride);
+      prefetch(value, 256 * stride);
       for (int r = 0; r < rows; ++r)
         sums[r] += Scalar(load_once<Space>(value + r)) * x(load_once<Space>(column + r));
     }
