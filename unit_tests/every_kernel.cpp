@@ -68,5 +68,11 @@ void use_every_kernel(const Space& space) {
   seidel::launch::parallel_reduce(space, "count", {}, CountThreads{}, threads);
 }
 
+/// A GPU's compiler also sees the kernels of the host's backend.
+void use_the_host(const Kokkos::DefaultHostExecutionSpace& host,
+                  const Kokkos::View<double*, Kokkos::HostSpace>& x) {
+  seidel::GaussSeidel(host, seidel::model_problem(host, "hpcg:2")).apply(host, x, x);
+}
+
 template void use_every_kernel<double, int>(const Space&);
 template void use_every_kernel<Kokkos::complex<float>, std::int64_t>(const Space&);

@@ -61,9 +61,10 @@ class BundleCutter {
 
   int panel_of(Index level) const {
     const std::vector<Panel>& panels = layout_.panels_on_host;
-    const Index p = level_begin_[level], count = static_cast<Index>(panels.size());
-    const Index k = first_where(0, count, [&](Index i) { return panels[i].begin + panels[i].rows > p; });
-    return k < count && panels[k].begin <= p ? static_cast<int>(k) : -1;
+    const Index p = level_begin_[level];
+    const auto found = std::partition_point(
+        panels.begin(), panels.end(), [p](const Panel& panel) { return panel.begin + panel.rows <= p; });
+    return found != panels.end() && found->begin <= p ? static_cast<int>(found - panels.begin()) : -1;
   }
 
   /// The most entries in a long row at [begin, end).

@@ -25,7 +25,8 @@ inline void find_panels(const std::vector<Index>& level_begin, Index first, Inde
                         std::vector<Panel>& panels) {
   for (Index level = first; level < last && rows_in(panels) < budget;) {
     const Index begin = level_begin[level], room = smaller<Index>(Panel::most_rows, budget - rows_in(panels));
-    const Index end = first_where(level, last, [&](Index k) { return level_begin[k + 1] > begin + room; });
+    const Index* const level_end = level_begin.data() + 1;
+    const Index end = std::upper_bound(level_end + level, level_end + last, begin + room) - level_end;
     const bool is_panel = end - level >= Panel::least_levels;
     if (is_panel)
       panels.push_back(

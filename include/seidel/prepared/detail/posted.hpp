@@ -3,6 +3,7 @@
 
 #include <seidel/prepared/detail/format.hpp>
 #include <seidel/sparse/detail/pack.hpp>
+#include <seidel/support/detail/compiler.hpp>
 #include <seidel/support/detail/scalar.hpp>
 
 namespace seidel::detail {

@@ -1,6 +1,7 @@
-// A stage in which each CPU thread takes whole tiles, slice by slice.
+// A stage in which each CPU thread takes whole tiles, slice by slice. It is host code.
 #pragma once
 
+#include <seidel/launch/detail/memory_hints.hpp>
 #include <seidel/ordering/detail/schedule.hpp>
 #include <seidel/prepared/detail/long_rows.hpp>
 #include <seidel/prepared/detail/ordered_rows.hpp>
@@ -20,8 +21,10 @@ struct TileStage {
   SomeLongRows long_rows;
   Index num_long_rows, first_piece_slot, num_rows;
 
-  void operator()(const launch::Team<Space>& team) const {
+  KOKKOS_FUNCTION void operator()([[maybe_unused]] const launch::Team<Space>& team) const {
+#ifndef SEIDEL_IN_DEVICE_CODE
     if (team.team_rank() == 0) run_tile(team.league_rank());
+#endif
   }
 
   void run_tile(Index tile) const {
@@ -45,7 +48,7 @@ struct TileStage {
     return true;
   }
 
-  KOKKOS_FORCEINLINE_FUNCTION void run(Index begin, Index end) const {
+  [[gnu::always_inline]] void run(Index begin, Index end) const {
     const bool descends = rows.operation.behind() == upper;
     const Index low = begin / height, high = divide_up(end, height);
     for (Index k = 0; k < high - low; ++k) {
@@ -61,7 +64,7 @@ struct TileStage {
   }
 
   /// A sweep reads more arrays at once than a CPU's own prefetching follows. The lead is in rows.
-  KOKKOS_FORCEINLINE_FUNCTION void prefetch_beyond(Index slice, int direction) const {
+  [[gnu::always_inline]] void prefetch_beyond(Index slice, int direction) const {
     constexpr int count = slices_to_prefetch * height;
     const int lead = direction * 8 * count;
     rows.operation.template prefetch_rows<count>(
@@ -72,7 +75,7 @@ struct TileStage {
     prefetch(slice_kinds + slice, 2 * lead / height);
   }
 
-  KOKKOS_FORCEINLINE_FUNCTION void row_by_row(Index begin, Index end, bool descends) const {
+  [[gnu::always_inline]] void row_by_row(Index begin, Index end, bool descends) const {
     const bool has_long_rows = slice_kinds[begin / height] == SliceKind::with_long_rows;
     for (Index k = 0; k < end - begin; ++k) {
       const Index p = descends ? end - 1 - k : begin + k;
