@@ -168,8 +168,8 @@ class Job {
           arguments_.chose_smoother)
         break;
       if (diagonal == "plain") failure = result.status == SolveStatus::diverged ? "blew up" : "stalled";
-      before = " (the Gauss-Seidel sweep " + failure + ", so Jacobi took over with its " + diagonal +
-               " diagonal after " + std::to_string(report_.iterations) + " earlier ones)";
+      before = seidel::detail::concat(" (the Gauss-Seidel sweep ", failure, ", so Jacobi took over with its ",
+                                      diagonal, " diagonal after ", report_.iterations, " earlier ones)");
       set_up({{"method", "jacobi"}, {"diagonal", diagonal}});
       result = solve_with("gmres");
     }

@@ -50,12 +50,10 @@ TEST_F(SeidelSolveFiles, ALongPackedOneIsReadWholeOrRefused) {
 }
 
 TEST_F(SeidelSolveFiles, AVectorMayBeBareNumbersOrARow) {
-  for (const char* text : {"2\n-5\n6\n", "# from savetxt\n2.000e+00\n-5.000e+00\n6.000e+00", "2 -5 6",
-                           "2,-5,6\r\n", "2.0, -5, 6", "2;-5;6;\r\n;;\r\n",
-                           "\xef\xbb\xbf"
-                           "2\t-5\t6\r\n",
-                           "rhs\r\n\"2\"\r\n\"-5\"\r\n\"6\"\r\n", "0.2D+01 # first\n\n-5\n+6\n",
-                           "%%MatrixMarket matrix array real general\n1 3\n2\n-5\n6\n"}) {
+  for (const char* text :
+       {"2\n-5\n6\n", "# from savetxt\n2.000e+00\n-5.000e+00\n6.000e+00", "2 -5 6", "2,-5,6\r\n",
+        "2.0, -5, 6", "2;-5;6;\r\n;;\r\n", "\ufeff2\t-5\t6\r\n", "rhs\r\n\"2\"\r\n\"-5\"\r\n\"6\"\r\n",
+        "0.2D+01 # first\n\n-5\n+6\n", "%%MatrixMarket matrix array real general\n1 3\n2\n-5\n6\n"}) {
     SCOPED_TRACE(text);
     folder.write("v", text);
     expect_x("A.mtx --rhs v", {1, -2.5, 3});
@@ -69,7 +67,7 @@ TEST_F(SeidelSolveFiles, BareNumbersThatAreAmbiguousOrWrongAreRefused) {
   const std::pair<const char*, const char*> cases[] = {
       {"2\n5,5\n6\n", "v:2: '5,5' seems to have a decimal comma"},
       {"2,5;5;6", "decimal comma"},
-      {"\"2,5\",\"5\",\"6\"", "decimal comma"},
+      {R"("2,5","5","6")", "decimal comma"},
       {"1.002,5E-03\n1\n2", "decimal comma"},
       {"2\n5 1\n6\n", "v:2: this line has 2 numbers"},
       {"2\n5x\n6\n", "v:2: the value '5x' is not a number"},

@@ -14,7 +14,9 @@ bool is_on_boundary(int i) { return i < m || i >= n - m || i % m == 0 || i % m =
 /// 1 + x + 2 y, which is harmonic.
 Numbers plane() {
   Numbers u(n);
-  for (int i = 0; i < n; ++i) u[i] = 1 + i % m + 2 * (i / m);
+  for (int y = 0; y < m; ++y) {
+    for (int x = 0; x < m; ++x) u[y * m + x] = 1 + x + 2 * y;
+  }
   return u;
 }
 

@@ -97,7 +97,8 @@ struct ClearLabel {
 /// Returns the largest that CheckLabel finds.
 template <class Space, class Csr>
 Index wait_for_labels(const Space& space, const Csr& A, const Csr& waits, const IsDense<Csr>& is_dense,
-                      LabelRule rule, Label* labels) {
+                      LabelRule rule,
+                      Label* labels) {  // NOLINT(readability-non-const-parameter): kernels write it
   using Kernel = WaitForLabels<Space, Csr>;
   const auto next_row = allocate<Index, typename Csr::memory_space>(space, "seidel::labels::next_row", 1);
   for_each(space, "seidel::labels::clear", A.num_rows, ClearLabel<Csr>{is_dense, labels, next_row.data()});

@@ -34,7 +34,7 @@ Index breadth_first(const Pattern& A, Index begin, Index end, Ordinal* rows) {
     rows[listed++] = static_cast<Ordinal>(row);
   };
   for (Index next = 0, seed = begin; next < end - begin; ++next) {
-    while (next == listed) list(seed++);
+    for (; next == listed && seed < end; ++seed) list(seed);
     A.for_each_neighbor(rows[next], list);
     widest = larger(widest, listed - next);
   }

@@ -63,7 +63,7 @@ Array<Ordinal, Memory> sort_by_label(const Space& space, const DeviceLabels<Memo
   const auto digit_bits = static_cast<int>(divide_up(bits, divide_up(bits, 7)));
   const int radix = 1 << digit_bits;
   const Index run = std::clamp<Index>(rows / 32768, 16, 128), runs = divide_up(rows, run);
-  const auto both = allocate<Ordinal, Memory>(space, name, 2 * radix * runs + 1);
+  const auto both = allocate<Ordinal, Memory>(space, name, 2 * runs * radix + 1);
   const Array<Ordinal, Memory> counts(both.data(), radix * runs),
       next(both.data() + radix * runs, radix * runs + 1);
 

@@ -14,7 +14,7 @@ namespace seidel::detail {
 /// The tiles that a color should have, a power of two: 16 if there is work for them, and 64 on a million
 /// rows.
 inline Index tiles_for_a_color(Index rows, Index entries) {
-  const Index for_work = smaller<Index>(smaller(entries / 20000, rows / 768), 16);
+  const auto for_work = smaller<Index>(smaller(entries / 20000, rows / 768), 16);
   return floor_power_of_two(static_cast<int>(std::clamp<Index>(larger(for_work, rows / 14000), 1, 64)));
 }
 

@@ -116,7 +116,7 @@ struct BundleStage {
     for (int step = 0; step < levels; ++step) {
       if (step > 0) team.team_barrier();
       Value sum{};
-      while (step == own_step) {
+      while (step == own_step) {  // NOLINT(bugprone-infinite-loop): it ends with the share
         add_products(entries, operation, own, sum);
         if (share.next < 0) break;
         entries = take(pass, share, lane, panel);

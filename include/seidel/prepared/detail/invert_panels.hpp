@@ -46,7 +46,7 @@ struct InvertPanelColumn {
   PermutedVector<Scalar> weights;
 
   KOKKOS_FUNCTION void operator()(const launch::Team<Space>& team, launch::Scratch scratch) const {
-    Scalar* const products = take_scratch<Scalar>(team, scratch, Panel::most_rows);
+    auto* const products = take_scratch<Scalar>(team, scratch, Panel::most_rows);
     const PanelRow own = inverses.locate(team.league_rank());
     const Panel& panel = own.panel;
     const auto column = static_cast<int>(own.position - panel.begin);

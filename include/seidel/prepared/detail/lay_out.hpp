@@ -66,8 +66,10 @@ struct LayOutTriangles {
     } else {
       reader.for_each_entry(p, [&](Side side, Index slot, Index k) { put(side, slot, k, true); });
     }
-    while (front_below < back_below) put(lower, reader.pattern.zero_slot(), -1, true);
-    while (front_above < back_above) put(upper, reader.pattern.zero_slot(), -1, true);
+    for (Index left = back_below - front_below; left > 0; left -= height)
+      put(lower, reader.pattern.zero_slot(), -1, true);
+    for (Index left = back_above - front_above; left > 0; left -= height)
+      put(upper, reader.pattern.zero_slot(), -1, true);
   }
 };
 

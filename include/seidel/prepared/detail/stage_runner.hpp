@@ -104,11 +104,9 @@ class StageRunner {
     constexpr int unroll = unroll_for_few_rows<Space, typename Operation::value_type>;
     const std::string& label = Operation::labels().level[operation.behind()];
     multiply_long_rows(stage, operation);
-    if (unroll > 0 && stage.end - stage.begin <= space.concurrency() / 4) {
-      launch_rows(space, label, stage.begin, stage.end, ordered<unroll>(operation));
-    } else {
-      launch_rows(space, label, stage.begin, stage.end, ordered<0>(operation));
-    }
+    if (unroll > 0 && stage.end - stage.begin <= space.concurrency() / 4)
+      return launch_rows(space, label, stage.begin, stage.end, ordered<unroll>(operation));
+    launch_rows(space, label, stage.begin, stage.end, ordered<0>(operation));
   }
 
   template <class Operation>

@@ -109,7 +109,7 @@ struct Triangle : SliceOffsets<Backend<Space>::slice_height> {
     Index k = this->row_begin(row) + height * lane;
     SEIDEL_UNROLL(1)
     for (Index left = (this->width(row) + lanes - 1 - lane) >> lane_bits; left > 0;
-         left -= size, k += size * lanes * height) {
+         left -= size, k += Index{size} * lanes * height) {
       Chunk<Scalar, Ordinal, size> entries;
       const auto count = static_cast<int>(smaller<Index>(left, size));
       with_values([&](const auto* all) {

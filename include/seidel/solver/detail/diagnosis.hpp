@@ -19,8 +19,8 @@ bool is_too_far_from_hermitian(const Sys& system, const typename Sys::Vector& u,
   const auto dot = [&](const auto& a, const auto& b) { return seidel::dot(system.space, a, b); };
   const double asymmetry = magnitude(dot(u, Av) - dot(Au, v));
   const double size = std::sqrt(magnitude(dot(u, Au))) * std::sqrt(magnitude(dot(v, Av)));
-  const double bearable = larger<double>(std::sqrt(std::numeric_limits<typename Sys::Real>::epsilon()),
-                                         std::pow(static_cast<double>(larger<Index>(iterations, 32)), -2));
+  const auto bearable = larger<double>(std::sqrt(std::numeric_limits<typename Sys::Real>::epsilon()),
+                                       std::pow(static_cast<double>(larger<Index>(iterations, 32)), -2));
   return asymmetry > bearable * size;
 }
 

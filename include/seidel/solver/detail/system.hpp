@@ -71,7 +71,8 @@ struct System {
   using Vector = Array<Scalar, Memory>;
   using Reals = Array<Real, Memory>;
 
-  System(const Space& instance, const Matrix& matrix) : space(instance), A(matrix), row_scales(space, A) {}
+  System(const Space& instance, Matrix matrix)
+      : space(instance), A(std::move(matrix)), row_scales(space, A) {}
 
   /// Keeps a reference to it.
   template <class Preconditioner>

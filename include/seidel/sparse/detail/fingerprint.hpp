@@ -107,7 +107,7 @@ class BlockHashes {
   template <class View, class AsWord>
   std::uint64_t hash(const View& array, Index k, const AsWord& as_word) const {
     std::uint64_t sum = 0;
-    const Index count = smaller<Index>(block, length(array) - k * block);
+    const auto count = smaller<Index>(block, length(array) - k * block);
     if (count <= 0) return 0;
     const auto* const data = array.data() + k * block;
     prefetch_run<block>(data, 2 * block);

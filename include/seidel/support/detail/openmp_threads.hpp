@@ -12,7 +12,7 @@
 namespace seidel::detail {
 
 /// While this lives, OpenMP may not choose to start fewer threads for the calling one.
-class FixedThreadCount {
+class [[maybe_unused]] FixedThreadCount {
  public:
   FixedThreadCount(const FixedThreadCount&) = delete;
   FixedThreadCount& operator=(const FixedThreadCount&) = delete;
@@ -28,7 +28,7 @@ class FixedThreadCount {
  private:
   bool was_dynamic_;
 #else
-  FixedThreadCount() {}  // NOLINT(modernize-use-equals-default): so that no variable of this type is unused
+  FixedThreadCount() = default;
 #endif
 };
 
@@ -61,7 +61,7 @@ inline void require_threads(const Kokkos::OpenMP& space, std::string_view call,
 #endif
 
 /// Every launch runs under one of these.
-class AllThreads : FixedThreadCount {
+class [[maybe_unused]] AllThreads : FixedThreadCount {
  public:
   template <class Space>
   AllThreads(const Space& space, std::string_view label, LoopKind kind = LoopKind::any) {
