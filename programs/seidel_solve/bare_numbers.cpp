@@ -69,17 +69,23 @@ bool is_heading(const Words& cells) {
 
 }  // namespace
 
-std::string as_matrix_market(const std::string& name, std::string text) {
+MarketText as_matrix_market(const std::string& name, std::string text) {
   seidel::detail::narrow_if_utf16(text);
   Scanner scanner = seidel::detail::scan_text(name, text);
-  if (!scanner.skip_blank_lines() || seidel::detail::is_banner(Scanner(scanner).word())) return text;
+  if (!scanner.skip_blank_lines() || seidel::detail::is_banner(Scanner(scanner).word()))
+    return {std::move(text), ""};
 
   std::vector<std::pair<std::string_view, std::string_view>> numbers;  // row by row
   std::size_t width = 0;
   bool is_complex = false;
+  std::string heading;
   while (scanner.skip_comments()) {
     const Words cells = read_cells(scanner);
-    if (cells.empty() || (numbers.empty() && is_heading(cells))) continue;
+    if (cells.empty()) continue;
+    if (numbers.empty() && is_heading(cells)) {
+      heading = concat(quoted(cells[0]), " in line ", scanner.position().line);
+      continue;
+    }
     if (numbers.empty()) width = cells.size();
     if (cells.size() != width)
       scanner.refuse("this line has ", cells.size(), " numbers, but the first has ", width);
@@ -101,5 +107,5 @@ std::string as_matrix_market(const std::string& name, std::string text) {
       array.append(real).append(" ").append(is_complex && imaginary.empty() ? "0" : imaginary).append("\n");
     }
   }
-  return array;
+  return {std::move(array), heading};
 }

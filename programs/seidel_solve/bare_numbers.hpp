@@ -2,5 +2,10 @@
 
 #include <string>
 
+struct MarketText {
+  std::string text;
+  std::string heading;  // the last one that was left out, and where; empty for none
+};
+
 /// Matrix Market text as it is. A table of numbers, as NumPy or a spreadsheet saves it, becomes an array.
-std::string as_matrix_market(const std::string& name, std::string text);
+MarketText as_matrix_market(const std::string& name, std::string text);

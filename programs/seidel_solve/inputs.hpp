@@ -10,12 +10,16 @@
 #include "bare_numbers.hpp"
 #include "unpack.hpp"
 
+struct VectorFile : seidel::MatrixMarketFile {
+  std::string heading;  // as in MarketText
+};
+
 /// The files that the arguments name. They are read first, since they decide the scalar type.
 struct Inputs {
   std::optional<seidel::MatrixMarketFile> matrix;  // empty for a model problem
-  std::optional<seidel::MatrixMarketFile> rhs;
-  std::optional<seidel::MatrixMarketFile> x0;
-  std::optional<seidel::MatrixMarketFile> null_vectors;  // empty for the constant one
+  std::optional<VectorFile> rhs;
+  std::optional<VectorFile> x0;
+  std::optional<VectorFile> null_vectors;  // empty for the constant one
 
   explicit Inputs(const Arguments& arguments) {
     std::error_code ignored;
@@ -36,13 +40,14 @@ struct Inputs {
   }
 
  private:
-  static seidel::MatrixMarketFile open_vectors(const std::string& path, const std::string& suffix) {
+  static VectorFile open_vectors(const std::string& path, const std::string& suffix) {
     const auto require_text = [](const std::string& name, std::string beginning) {
       seidel::detail::narrow_if_utf16(beginning);
       seidel::detail::scan_text(name, beginning);
     };
     auto [name, text] = unpack(path, suffix, require_text);
-    return {name, as_matrix_market(name, std::move(text))};
+    MarketText market = as_matrix_market(name, std::move(text));
+    return {{name, std::move(market.text)}, market.heading};
   }
 };
 
@@ -59,12 +64,14 @@ void require_square(const std::string& path, const Matrix& A) {
 
 /// A single row serves as a column.
 template <class Scalar, class Space>
-auto read_columns(const Space& space, const seidel::MatrixMarketFile& file, const std::string& path,
-                  std::int64_t rows, std::int64_t most_columns = 1024) {
+auto read_columns(const Space& space, const VectorFile& file, const std::string& path, std::int64_t rows,
+                  std::int64_t most_columns = 1024) {
   const bool is_row = file.num_rows() == 1 && file.num_cols() == rows;
   if (!is_row && (file.num_rows() != rows || file.num_cols() < 1 || file.num_cols() > most_columns)) {
-    throw seidel::Error(path + ": it is " + shape(file.num_rows(), file.num_cols()) +
-                        ", but the matrix needs " + shape(rows, 1));
+    throw seidel::Error(
+        path + ": it is " + shape(file.num_rows(), file.num_cols()) + ", but the matrix needs " +
+        shape(rows, 1) +
+        (file.heading.empty() ? "" : "; " + file.heading + " is not a number, and was taken for a heading"));
   }
   const auto read = file.dense<Scalar>(space);
   std::decay_t<decltype(read)> columns(path, rows, is_row ? 1 : file.num_cols());
@@ -76,8 +83,7 @@ auto read_columns(const Space& space, const seidel::MatrixMarketFile& file, cons
 }
 
 template <class Scalar, class Space>
-Kokkos::View<Scalar*, typename Space::memory_space> read_vector(const Space& space,
-                                                                const seidel::MatrixMarketFile& file,
+Kokkos::View<Scalar*, typename Space::memory_space> read_vector(const Space& space, const VectorFile& file,
                                                                 const std::string& path, std::int64_t rows) {
   return Kokkos::subview(read_columns<Scalar>(space, file, path, rows, 1), Kokkos::ALL, 0);
 }

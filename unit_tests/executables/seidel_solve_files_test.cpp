@@ -71,7 +71,7 @@ TEST_F(SeidelSolveFiles, BareNumbersThatAreAmbiguousOrWrongAreRefused) {
       {"1.002,5E-03\n1\n2", "decimal comma"},
       {"2\n5 1\n6\n", "v:2: this line has 2 numbers"},
       {"2\n5x\n6\n", "v:2: the value '5x' is not a number"},
-      {"O.5\n5\n6\n", "it is 2 by 1"},
+      {"O.5\n5\n6\n", "it is 2 by 1, but the matrix needs 3 by 1; 'O.5' in line 1 is not a number"},
       {"1 2\n2 5\n3 6\n", "it is 3 by 2"},
       {"nan\n5\n6\n", "NaN"},
       {"only words\n", "nor any numbers"}};

@@ -5,7 +5,7 @@
 #include <nlohmann/json.hpp>
 #include <seidel/interop/detail/teuchos_ranks.hpp>
 #include <seidel/io/matrix_market_writer.hpp>
-#include <seidel/smoother/parameters.hpp>
+#include <seidel/smoother/detail/parameter_reader.hpp>
 #include "programs/seidel_solve/kokkos_runtime.hpp"
 #include "whole_system.hpp"
 
