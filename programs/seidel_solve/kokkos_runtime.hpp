@@ -7,8 +7,9 @@
 #include <string>
 #include <vector>
 
-/// Kokkos, started with the options that the command line held for it.
-class KokkosRuntime {
+/// Kokkos, started with the options that the command line held for it. The program's own copies need all
+/// threads too.
+class KokkosRuntime : seidel::detail::FixedThreadCount {
  public:
   explicit KokkosRuntime(const std::vector<std::string>& options) {
     // Some versions of Kokkos print their warnings on stdout, amid the JSON.
@@ -22,6 +23,5 @@ class KokkosRuntime {
   }
 
  private:
-  seidel::detail::FixedThreadCount threads_;  // for the program's own copies
   std::optional<Kokkos::ScopeGuard> guard_;
 };
