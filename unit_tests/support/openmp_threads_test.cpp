@@ -59,13 +59,24 @@ TEST_F(OpenMpThreads, ADynamicCountChangesNoResult) {
 }
 
 TEST_F(OpenMpThreads, ACallInsideAParallelRegionIsRightOrRefusedAndSpoilsNoLaterOne) {
-  for (const int threads : {1, 2}) {
+#ifdef KOKKOS_ENABLE_DEPRECATED_CODE_4
+  constexpr int first_that_aborts = 50200;
+#else
+  constexpr int first_that_aborts = 50000;
+#endif
+  const int levels = omp_get_max_active_levels();
+  for (const int allowed : {1, 2}) {
+    omp_set_max_active_levels(allowed);
+    const bool is_refused = KOKKOS_VERSION < 40000 || (KOKKOS_VERSION >= first_that_aborts && allowed == 1);
+    for (const int threads : {1, 2}) {
 #pragma omp parallel num_threads(threads)
-    if (omp_get_thread_num() == 0) {
-      EXPECT_EQ(try_calls(), KOKKOS_VERSION < 40000 ? 4 : 0);
+      if (omp_get_thread_num() == 0) {
+        EXPECT_EQ(try_calls(), is_refused ? 4 : 0);
+      }
+      EXPECT_EQ(try_calls(), 0);
     }
-    EXPECT_EQ(try_calls(), 0);
   }
+  omp_set_max_active_levels(levels);
 }
 
 TEST_F(OpenMpThreads, ACallThatMayStartNoThreadsIsRefused) {

@@ -49,6 +49,14 @@ inline void require_threads(const Kokkos::OpenMP& space, std::string_view call,
          "Kokkos 3 cannot launch on OpenMP inside a parallel region, nor from another thread than the one "
          "that started it; call from outside, use the Serial backend there, or take Kokkos 4");
   }
+#elif KOKKOS_VERSION >= 50200 || (KOKKOS_VERSION >= 50000 && !defined(KOKKOS_ENABLE_DEPRECATED_CODE_4))
+  // Kokkos would abort.
+  const bool may_nest = omp_get_level() == 1 && omp_get_max_active_levels() > 1;
+  if (omp_get_level() > space.impl_internal_space_instance()->get_level() && !may_nest) {
+    fail(std::string(call),
+         "Kokkos 5 launches on OpenMP inside one parallel region only, and only if OMP_MAX_ACTIVE_LEVELS is "
+         "above 1; raise that, call from outside, or use the Serial backend there");
+  }
 #endif
   if (omp_get_level() > 0) return;
   const int allowed = omp_get_max_active_levels() == 0 ? 1 : omp_get_thread_limit();
