@@ -116,6 +116,12 @@ void report(const std::string& name, const Choices& choices) {
   if (set.kind != MatrixSet::Kind::single) print_row("sum | | |", sums);
 }
 
+void print_launches() {
+  std::cout << "\nThe unit is the " << baseline_spmv_name << ".\n\n";
+  for (const auto& cached : seidel::launch::plans())
+    std::cout << cached.label << ", size " << cached.size << ": " << cached.plan.explanation << '\n';
+}
+
 }  // namespace
 
 int main(int argc, char** argv) try {
@@ -123,6 +129,7 @@ int main(int argc, char** argv) try {
   std::vector<std::string> names;
   std::string ordering = "auto";
   Choices choices;
+  bool explains = false;
   const std::map<std::string, seidel::Ordering> orderings{{"auto", seidel::Ordering::automatic},
                                                           {"multicolor", seidel::Ordering::multicolor},
                                                           {"natural", seidel::Ordering::natural},
@@ -137,11 +144,14 @@ int main(int argc, char** argv) try {
       ->capture_default_str();
   app.add_flag("!--no-loop", choices.has_loop, "Leave out the sequential loop on the host.");
   app.add_flag("!--no-peer", choices.has_peer, "Leave out Kokkos Kernels' default Gauss-Seidel.");
+  app.add_flag("--explain", explains, "Also print Kokkos' configuration and the launch decisions.");
   CLI11_PARSE(app, argc, argv);
   choices.options.ordering = orderings.at(ordering);
   choices.options.zero_diagonal = seidel::ZeroDiagonal::skip;
   print_machine();
+  if (explains) Kokkos::print_configuration(std::cout, true);
   for (const std::string& name : names) report(name, choices);
+  if (explains) print_launches();
   return 0;
 } catch (const std::exception& error) {
   std::cerr << "seidel_perf_levels: " << error.what() << '\n';

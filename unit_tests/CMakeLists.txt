@@ -31,7 +31,7 @@ function(seidel_add_tests folder)
 endfunction()
 
 seidel_add_tests(support columns integers openmp_threads)
-seidel_add_tests(launch call_order capture decide decide_property launch plan_cache subgroup)
+seidel_add_tests(launch call_order capture decide decide_property lane_sums launch plan_cache subgroup)
 seidel_add_tests(reduce exact fold multivectors reduce segments thread_count vectors)
 seidel_add_tests(sparse residual_norm spmv)
 seidel_add_tests(ordering first_fit tiles)

@@ -1,5 +1,5 @@
-// Instantiates each of the library's kernels, for scripts/compile-cuda and scripts/compile-hip. It is never
-// run.
+// Instantiates each of the library's kernels, for scripts/compile-cuda, compile-hip and compile-sycl. It is
+// never run.
 #include <seidel/seidel.hpp>
 
 using Space = Kokkos::DefaultExecutionSpace;
@@ -11,14 +11,9 @@ static_assert(std::is_same_v<Space, Kokkos::Cuda>, "These Kokkos headers do not 
 #ifdef __HIPCC__
 static_assert(std::is_same_v<Space, Kokkos::HIP>, "These Kokkos headers do not have HIP switched on.");
 #endif
-
-struct UseSubgroup {
-  double* result;
-  KOKKOS_FUNCTION void operator()(const Team& team) const {
-    const seidel::detail::Subgroup<Space> subgroup(team);
-    if (subgroup.any(*result > 0)) *result = subgroup.sum(subgroup.read(*result, 0), subgroup.width);
-  }
-};
+#ifdef SYCL_LANGUAGE_VERSION
+static_assert(std::is_same_v<Space, Kokkos::SYCL>, "These Kokkos headers do not have SYCL switched on.");
+#endif
 
 struct CountThreads {
   KOKKOS_FUNCTION void operator()(const Team& /*team*/, int& count) const { ++count; }
@@ -63,7 +58,6 @@ void use_every_kernel(const Space& space) {
   seidel::exact_sum(space, x);
   seidel::exact_dot(space, x, b);
 
-  seidel::launch::parallel_for(space, "subgroup", {}, UseSubgroup{});
   int threads = 0;
   seidel::launch::parallel_reduce(space, "count", {}, CountThreads{}, threads);
 }

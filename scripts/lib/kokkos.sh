@@ -58,30 +58,34 @@ build_package() {
   }
 }
 
-# usage: build_cached_kokkos release|debug PREFIX
-# Builds Kokkos into the prefix, unless it is there: with Kokkos Kernels, or alone with its debug and bounds checks.
+# usage: build_cached_kokkos PREFIX [CMAKE_ARGUMENT...]
+# Builds Kokkos with OpenMP into the prefix, unless it is there. Without arguments, Kokkos Kernels joins it.
 build_cached_kokkos() (
-  local kind=$1 prefix=$2 work=$2.work settings=(-DKokkos_ENABLE_OPENMP=ON -DKokkos_ENABLE_SERIAL=ON)
+  local prefix=$1 work=$1.work
+  shift
   mkdir -p "$cache"
   exec 9>"$prefix.lock"
   flock 9
   [ ! -e "$prefix/complete" ] || return 0
   command -v apt-get >/dev/null || die "no Kokkos given, and no apt-get to fetch one. Set Kokkos_ROOT."
   install_packages dpkg-dev
-  say "Building a $kind Kokkos with OpenMP from the trilinos source package into $prefix (once; a few minutes)"
+  say "Building Kokkos from the trilinos source package into $prefix (once; a few minutes)"
   rm -rf "$work" "$prefix"
   unpack_trilinos "$work"
-  if [ "$kind" = debug ]; then
-    settings+=(-DCMAKE_BUILD_TYPE=Debug -DKokkos_ENABLE_DEBUG=ON -DKokkos_ENABLE_DEBUG_BOUNDS_CHECK=ON)
-  fi
-  build_package "$work/source/packages/kokkos" "$work/kokkos" "$prefix" "${settings[@]}"
-  if [ "$kind" = release ]; then
+  build_package "$work/source/packages/kokkos" "$work/kokkos" "$prefix" \
+    -DKokkos_ENABLE_OPENMP=ON -DKokkos_ENABLE_SERIAL=ON "$@"
+  if [ $# -eq 0 ]; then
     build_package "$work/source/packages/kokkos-kernels" "$work/kernels" "$prefix" \
       "-DKokkos_ROOT=$prefix" -DKokkosKernels_ADD_DEFAULT_ETI=OFF
   fi
   touch "$prefix/complete"
   rm -rf "$work"
 )
+
+build_debug_kokkos() {
+  build_cached_kokkos "$cache/kokkos-debug" -DCMAKE_BUILD_TYPE=Debug -DKokkos_ENABLE_DEBUG=ON \
+    -DKokkos_ENABLE_DEBUG_BOUNDS_CHECK=ON
+}
 
 # usage: require_version NAME FOUND LEAST
 require_version() {
@@ -97,7 +101,7 @@ configure_seidel() {
     # What an earlier configuration found would outrank it.
     kokkos=(-UKokkos_DIR -UKokkos_ROOT -UKokkosKernels_DIR)
   elif [ ! -d "$(configured_kokkos)" ]; then
-    build_cached_kokkos release "$cache/kokkos"
+    build_cached_kokkos "$cache/kokkos"
     kokkos=("-DKokkos_ROOT=$cache/kokkos")
   fi
   say "Configuring"

@@ -26,7 +26,7 @@ require_sid() {
   case $1 in
     kokkos) sid=$cache/sid packages+=,libkokkos-dev ;;
     trilinos) packages+=,libtrilinos-kokkos-dev,libtrilinos-kokkos-kernels-dev,libblas-dev,liblapack-dev ;;
-    hip) packages=g++,libkokkos-dev,hipcc,libamdhip64-dev,librocthrust-dev ;;
+    hip) packages=g++,libkokkos-dev,hipcc,libamdhip64-dev,librocthrust-dev,libgtest-dev ;;
   esac
   [ "$(cat "$sid/complete" 2>/dev/null)" != "$packages" ] || return 0
   command -v apt-get >/dev/null || skip "$what: Debian sid needs a machine with apt"
@@ -66,4 +66,11 @@ copy_kokkos_headers() {
   sed -i "/OPENMP/{p;s/OPENMP/$backend/}" "$to"/KokkosCore_Config_{Declare,Fwd}Backend.hpp
   sed -i "/^#define KOKKOS_SETUP_HPP_/a #include <setup/Kokkos_Setup_$header.hpp>" "$to/KokkosCore_Config_SetupBackend.hpp"
   sed -i "s|^/\* #undef \(DESUL_ATOMICS_ENABLE_$backend\) \*/|#define \1|" "$to/desul/atomics/Config.hpp"
+}
+
+# usage: use_serial_host FOLDER
+# For a compiler without OpenMP's header.
+use_serial_host() {
+  sed -i 's/^#define KOKKOS_ENABLE_OPENMP$/#define KOKKOS_ENABLE_SERIAL/' "$1/KokkosCore_config.h"
+  sed -i 's/OPENMP/SERIAL/' "$1"/KokkosCore_Config_{Declare,Fwd}Backend.hpp
 }

@@ -3,6 +3,7 @@
 
 #include <Kokkos_Core.hpp>
 #include <limits>
+#include <seidel/launch/detail/backend.hpp>
 #include <seidel/sparse/csr.hpp>
 #include <type_traits>
 #include "reference.hpp"
@@ -14,6 +15,8 @@ template <class T>
 using Vector = Kokkos::View<T*, Space::memory_space>;
 
 inline constexpr bool on_host = std::is_same_v<Space::memory_space, Kokkos::HostSpace>;
+/// False on a CPU that stands in for a GPU.
+inline constexpr bool sweeps_tiles = seidel::detail::Backend<Space>::sweeps_tiles;
 
 inline const double nan = std::numeric_limits<double>::quiet_NaN();
 inline const double infinity = std::numeric_limits<double>::infinity();

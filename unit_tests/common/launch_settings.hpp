@@ -2,9 +2,11 @@
 
 #include <gtest/gtest.h>
 #include <functional>
+#include <seidel/launch/detail/query.hpp>
 #include <seidel/launch/plan_cache.hpp>
 #include <string>
 #include <vector>
+#include "device.hpp"
 
 namespace test {
 
@@ -39,6 +41,9 @@ inline seidel::launch::Limits limits_forcing(seidel::launch::Variant variant) {
 /// label really ran in that variant.
 inline void for_each_variant(const std::string& label, const std::function<void()>& body) {
   using seidel::launch::Variant;
+  // Kokkos gives SYCL and CPUs 32 KiB, which is less than some of a GPU's kernels want.
+  const bool has_little_level0 = seidel::detail::Backend<Space>::coalesces &&
+                                 seidel::detail::device_limits(Space()).level0_bytes <= 32768;
   for (const Variant variant : {Variant::level0_scratch, Variant::level1_scratch, Variant::no_scratch}) {
     for (const int team_size : {0, 1, 2, 3, 96, 1024}) {
       SCOPED_TRACE(testing::Message()
@@ -51,7 +56,11 @@ inline void for_each_variant(const std::string& label, const std::function<void(
       body();
       const auto plans = plans_of(label);
       ASSERT_FALSE(plans.empty());
-      for (const auto& plan : plans) EXPECT_EQ(plan.shape.variant, variant) << plan.explanation;
+      for (const auto& plan : plans) {
+        const bool is_too_large = variant == Variant::level0_scratch && has_little_level0 &&
+                                  plan.explanation.find("level 0 is too small") != std::string::npos;
+        EXPECT_EQ(plan.shape.variant, is_too_large ? Variant::level1_scratch : variant) << plan.explanation;
+      }
     }
   }
 }

@@ -33,8 +33,15 @@ class ToolEvents {
                                          const void* /*data*/,
                                          std::uint64_t /*size*/) { allocations.emplace_back(label); });
     tools::set_begin_fence_callback([](const char* label, std::uint32_t /*device*/, std::uint64_t* /*id*/) {
+      const auto has = [label](const char* part) {
+        return std::string(label).find(part) != std::string::npos;
+      };
+#ifndef KOKKOS_ARCH_INTEL_GPU
+      // SYCL then hands over a functor that holds a View in a buffer, for whose last user it waits.
+      if (has("USMObject fence")) return;
+#endif
       // A debug build of Kokkos fences after each GPU launch.
-      if (std::string(label).find("Debug Only") == std::string::npos) fences.emplace_back(label);
+      if (!has("Debug Only")) fences.emplace_back(label);
     });
   }
 

@@ -63,8 +63,8 @@ TEST_F(SeidelSolve, ReportsInJsonAndInWords) {
   EXPECT_EQ(json.at("rows"), 64);
   EXPECT_EQ(json.at("nonzeros"), 1000);
   EXPECT_EQ(json.at("backend"), Space::name());
-  EXPECT_EQ(json.at("method"), on_host ? "natural" : "multicolor");
-  EXPECT_EQ(json.at("colors"), on_host ? 1 : 8);
+  EXPECT_EQ(json.at("method"), sweeps_tiles ? "natural" : "multicolor");
+  EXPECT_EQ(json.at("colors"), sweeps_tiles ? 1 : 8);
   EXPECT_EQ(json.at("converged"), true);
   EXPECT_LE(json.at("relative_residual"), 1e-8);
   for (const char* key : {"iterations", "setup_seconds", "solve_seconds"}) EXPECT_GT(json.at(key), 0) << key;

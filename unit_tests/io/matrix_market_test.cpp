@@ -184,10 +184,12 @@ TEST(MatrixMarket, FloatsAndNegativeZeroReadBackExactly) {
   const Folder folder;
   const float beside_a_tie =
       7.038531e-26F;  // the double nearest to this text lies halfway between two floats
-  seidel::write_matrix_market(Space(), folder.path("x.mtx"), upload<float>({beside_a_tie, -0.0F}));
+  // As bits, since icpx's default lets it drop the sign of a zero.
+  const auto negative_zero = seidel::detail::bit_cast<float>(std::uint32_t{1} << 31);
+  seidel::write_matrix_market(Space(), folder.path("x.mtx"), upload<float>({beside_a_tie, negative_zero}));
   const Numbers read = get_column(seidel::MatrixMarketFile(folder.path("x.mtx")).dense<float>(Space()), 0);
   EXPECT_EQ(read[0].real(), beside_a_tie);
-  EXPECT_TRUE(read[1] == 0.0 && std::signbit(read[1].real()));
+  EXPECT_EQ(seidel::detail::bit_cast<std::uint64_t>(read[1].real()), std::uint64_t{1} << 63);
 }
 
 TEST(MatrixMarket, WritesViewsByColumn) {

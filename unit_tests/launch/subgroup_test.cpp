@@ -2,7 +2,10 @@
 #include <seidel/launch/detail/subgroup.hpp>
 #include <seidel/launch/launch.hpp>
 #include "common/device.hpp"
+#include "sums_by_halves.hpp"
 
+// SYCL does not say which threads form a subgroup, so Seidel uses none there.
+#ifndef KOKKOS_ENABLE_SYCL
 namespace subgroup_test {
 
 using namespace test;
@@ -75,17 +78,9 @@ TEST(Subgroup, SumsEachRunOfLanesByHalves) {
   Random random(161);
   std::vector<double> values;
   for (const Number number : random_numbers(random, threads)) values.push_back(1 / number.real());
-  for (int lanes = 1; lanes <= width; lanes *= 2) {
-    std::vector<double> expected;
-    for (auto first = values.begin(); first != values.end(); first += lanes) {
-      std::vector<double> run(first, first + lanes);
-      for (int half = lanes / 2; half > 0; half /= 2) {
-        for (int k = 0; k < half; ++k) run[k] += run[k + half];
-      }
-      expected.insert(expected.end(), lanes, run[0]);
-    }
-    EXPECT_EQ(on_each_lane(values, SumOver{lanes}), expected) << lanes;
-  }
+  for (int lanes = 1; lanes <= width; lanes *= 2)
+    EXPECT_EQ(on_each_lane(values, SumOver{lanes}), sums_by_halves(values, lanes)) << lanes;
 }
 
 }  // namespace subgroup_test
+#endif

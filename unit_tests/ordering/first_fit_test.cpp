@@ -10,6 +10,8 @@
 namespace first_fit_test {
 
 using namespace test;
+using seidel::detail::ByWaiting;
+using seidel::detail::InRounds;
 using seidel::detail::LabelRule;
 
 std::vector<int> first_fit(const Matrix& A) {
@@ -66,33 +68,76 @@ TEST(FirstFit, SeesAnEntryThatOnlyOneRowStores) {
   EXPECT_EQ(first_fit(from_dense({{1, 0}, {1, 1}})), std::vector<int>({0, 1}));
 }
 
+/// Whether it labeled the matrix. If so, the labels and their order must be the textbook's.
+template <class Labeler>
+bool labels(const Matrix& A, LabelRule rule, const Labeler& labeler) {
+  const auto csr = to_csr(A);
+  const auto found =
+      seidel::detail::try_labels_on_device(Space(), csr, {csr.row_map, 1 << 30}, rule, labeler);
+  if (!found) return false;
+  const std::vector<int> expected = rule == LabelRule::level ? textbook_levels(A) : textbook_first_fit(A);
+  const auto host = download(found->of_row);
+  EXPECT_EQ(std::vector<int>(host.begin(), host.end()), expected);
+  std::vector<int> rows(A.rows.size());
+  std::iota(rows.begin(), rows.end(), 0);
+  std::stable_sort(rows.begin(), rows.end(), [&](int a, int b) { return expected[a] < expected[b]; });
+  std::vector<std::int64_t> offsets, expected_offsets{0};
+  for (int p = 1; p <= A.num_rows(); ++p) {
+    if (p == A.num_rows() || expected[rows[p]] != expected[rows[p - 1]]) expected_offsets.push_back(p);
+  }
+  EXPECT_EQ(download(seidel::detail::sort_by_label<int>(Space(), *found, false, false, offsets)), rows);
+  EXPECT_EQ(offsets, expected_offsets);
+  return true;
+}
+
+TEST(LabelsInRounds, MatchTheTextbook) {
+  Random random(181);
+  for (int trial = 0; trial < 12; ++trial) {
+    SCOPED_TRACE(trial);
+    const Matrix symmetric = random_hermitian(random, random_int(random, 1, 2 << trial), false);
+    const Matrix unsymmetric = random_matrix(random, {random_int(random, 1, 2 << trial), 2, 5, {}});
+    for (const LabelRule rule : {LabelRule::first_fit, LabelRule::level}) {
+      EXPECT_TRUE(labels(symmetric, rule, InRounds{10000}));
+      EXPECT_TRUE(labels(unsymmetric, rule, InRounds{10000}));
+    }
+  }
+  for (const int rows : {32, 33, 129})
+    EXPECT_TRUE(labels(clique(rows), LabelRule::first_fit, InRounds{rows})) << rows;
+}
+
+TEST(LabelsInRounds, GiveUpOnTooManyRoundsOrColors) {
+  const Matrix chain = tridiagonal(100, -1, 2, -1);
+  EXPECT_TRUE(labels(chain, LabelRule::first_fit, InRounds{100}));
+  EXPECT_FALSE(labels(chain, LabelRule::first_fit, InRounds{99}));
+  // So many short rows leave room for 32 colors.
+  for (const int colors : {32, 33}) {
+    Matrix A = clique(colors);
+    while (A.num_cols < 1000) A.rows.push_back({{A.num_cols++, 1}});
+    EXPECT_EQ(labels(A, LabelRule::first_fit, InRounds{100}), colors == 32);
+  }
+}
+
+TEST(LabelsInRounds, PassOverDenseRows) {
+  Matrix A = tridiagonal(7, -1, 2, -1);
+  A.rows[3].insert(A.rows[3].end(), {{0, 1}, {6, 1}});
+  const auto csr = to_csr(A);
+  const auto found =
+      seidel::detail::try_labels_on_device(Space(), csr, {csr.row_map, 3}, LabelRule::level, InRounds{3});
+  ASSERT_TRUE(found);
+  EXPECT_EQ(download(found->of_row),
+            std::vector<seidel::detail::Label>({0, 1, 2, seidel::detail::dense_label, 0, 1, 2}));
+  EXPECT_EQ(found->count, 3);
+}
+
+// Other GPUs' threads cannot wait for each other.
+#if !defined(KOKKOS_ENABLE_HIP) && !defined(KOKKOS_ENABLE_SYCL)
 class DeviceFirstFit : public testing::Test {
  protected:
   void SetUp() override {
-    if (!on_host && !seidel::detail::threads_may_wait(Space())) GTEST_SKIP();
+    if (!sweeps_tiles && !seidel::detail::threads_may_wait(Space())) GTEST_SKIP();
   }
 
-  /// Whether it labeled the matrix. If so, the labels and their order must be the textbook's.
-  static bool labels(const Matrix& A, LabelRule rule) {
-    const auto csr = to_csr(A);
-    const auto found = seidel::detail::try_labels_on_device(Space(), csr, {csr.row_map, 1 << 30}, rule);
-    if (!found) return false;
-    const std::vector<int> expected = rule == LabelRule::level ? textbook_levels(A) : textbook_first_fit(A);
-    const auto host = download(found->of_row);
-    EXPECT_EQ(std::vector<int>(host.begin(), host.end()), expected);
-    std::vector<int> rows(A.rows.size());
-    std::iota(rows.begin(), rows.end(), 0);
-    std::stable_sort(rows.begin(), rows.end(), [&](int a, int b) { return expected[a] < expected[b]; });
-    std::vector<std::int64_t> offsets, expected_offsets{0};
-    for (int p = 1; p <= A.num_rows(); ++p) {
-      if (p == A.num_rows() || expected[rows[p]] != expected[rows[p - 1]]) expected_offsets.push_back(p);
-    }
-    EXPECT_EQ(download(seidel::detail::sort_by_label<int>(Space(), *found, false, false, offsets)), rows);
-    EXPECT_EQ(offsets, expected_offsets);
-    return true;
-  }
-
-  static bool colors(const Matrix& A) { return labels(A, LabelRule::first_fit); }
+  static bool colors(const Matrix& A) { return labels(A, LabelRule::first_fit, ByWaiting{}); }
 };
 
 TEST_F(DeviceFirstFit, MatchesTheTextbookOrGivesUp) {
@@ -105,7 +150,7 @@ TEST_F(DeviceFirstFit, MatchesTheTextbookOrGivesUp) {
     colored += colors(A) ? 1 : 0;
     const Matrix unsymmetric = random_matrix(random, {random_int(random, 1, 2 << trial % 10), 2, 5, {}});
     for (const LabelRule rule : {LabelRule::first_fit, LabelRule::level})
-      EXPECT_TRUE(labels(unsymmetric, rule) || on_host);
+      EXPECT_TRUE(labels(unsymmetric, rule, ByWaiting{}) || on_host);
   }
   // A host's threads may be descheduled for longer than the others will wait.
   EXPECT_GE(colored, on_host ? 5 : 30);
@@ -119,8 +164,8 @@ TEST_F(DeviceFirstFit, TakesRunsOfRowsThatSpanTheLinesOfAGrid) {
 TEST_F(DeviceFirstFit, ColorsAGridAsACheckerboardInRunsOfTheGreatestLength) {
   const int side = 2 + static_cast<int>(std::cbrt(32.0 * std::max(Space().concurrency(), 8)));
   const auto A = seidel::model_problem(Space(), "poisson:" + std::to_string(side));
-  const auto found =
-      seidel::detail::try_labels_on_device(Space(), A, {A.row_map, 1 << 30}, LabelRule::first_fit);
+  const auto found = seidel::detail::try_labels_on_device(Space(), A, {A.row_map, 1 << 30},
+                                                          LabelRule::first_fit, ByWaiting{});
   if (!found && on_host) GTEST_SKIP() << "a thread was descheduled";
   ASSERT_TRUE(found);
   const auto host = download(found->of_row);
@@ -158,6 +203,7 @@ TEST_F(DeviceFirstFit, TakesMoreColorsThanOnePassTellsApartAndAnEntryThatOnlyThe
   for (const int rows : {64, 65, 128, 129}) EXPECT_TRUE(colors(clique(rows)) || on_host) << rows;
   EXPECT_TRUE(colors(from_dense({{1, 1}, {0, 1}})) || on_host);
 }
+#endif
 
 /// Counts the reads of a tridiagonal pattern that is never stored.
 struct CountingTridiagonal {

@@ -17,7 +17,7 @@ struct Variant {
 
 std::vector<Variant> variants() {
   std::vector<Variant> all{{false, 0, 0}, {false, 10000, 0}, {false, 10000, 700}};
-  if (on_host || detail::threads_may_wait(Space()))
+  if (sweeps_tiles || detail::threads_may_wait(Space()))
     all.insert(all.end(), {{true, 0, 0}, {true, 10000, 0}, {true, 10000, 700}});
   return all;
 }
@@ -35,8 +35,8 @@ class Bundled {
     auto layout = detail::lay_out<Stored>("test", space_, A, upload(levels.members),
                                           {64, 1, detail::reach_of_one_level(schedule)});
     // A CPU runs a team of one thread to its end, so that it too may wait for earlier teams.
-    const detail::BundleShape shape{on_host ? 1 : 128, detail::Backend<Space>::most_lanes_for_a_row, 1000,
-                                    variant.rows_of_a_deep_level};
+    const detail::BundleShape shape{sweeps_tiles ? 1 : 128, detail::Backend<Space>::most_lanes_for_a_row,
+                                    1000, variant.rows_of_a_deep_level};
     detail::add_bundles(space_, layout, schedule, shape, variant.panel_rows);
     layout.is_sync_free = variant.is_sync_free;
     layout.level_begin = upload(schedule.level_begin);
@@ -126,7 +126,7 @@ TEST(Bundles, EqualTheSequentialSweepWithAndWithoutWaitingAndPanels) {
 }
 
 TEST(Bundles, AreRightInTeamsOfAnySize) {
-  if (on_host) GTEST_SKIP() << "a CPU's threads must not wait for each other";
+  if (sweeps_tiles) GTEST_SKIP() << "a CPU's threads must not wait for each other";
   Random random(58);
   const Matrix A = random_matrix(random, {900, 0, 30, {400}});
   for (const int threads : {1, 24, 64}) {

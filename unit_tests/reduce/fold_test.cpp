@@ -28,6 +28,7 @@ struct FoldWide {
 };
 
 TEST(Fold, AddsInItsDocumentedOrder) {
+  SEIDEL_KEEP_ORDER
   test::Random random(5);
   for (const int n : {0, 1, 255, 256, 257, 1023, 1024, 1025, 5000}) {
     std::vector<double> terms(n);

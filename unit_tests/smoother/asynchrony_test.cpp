@@ -142,7 +142,7 @@ Labels kernels_of(const std::function<void()>& call) {
 }
 
 TEST(Passes, ABatchOfColumnsTakesOneAndItsResidualOneKernelMore) {
-  const int n = 40000;
+  const int n = 2 * seidel::detail::GpuBackend::rows_for_a_launch;
   const Smoother smoother(Space(), large_tridiagonal(n), {seidel::Ordering::multicolor});
   const Kokkos::View<double**, Space> z("z", n, 4), r("r", n, 4), residual("residual", n, 4);
   Labels expected{"seidel::GaussSeidel::forward", "seidel::GaussSeidel::forward",
@@ -170,7 +170,9 @@ TEST(Passes, ThinLevelsShareALaunch) {
   const Smoother smoother(Space(), to_csr(tridiagonal(5000, -1, 4, -1)), {seidel::Ordering::natural});
   const Vector<double> z("z", 5000), r("r", 5000);
   EXPECT_EQ(smoother.num_levels(), 5000);
-  EXPECT_LE(kernels_of([&] { smoother.precondition(Space(), z, r); }).size(), 4U);
+  // Teams that may not wait take two launches for each of eight panels and one for the rest, in each half.
+  const bool has_one_stage = sweeps_tiles || seidel::detail::threads_may_wait(Space());
+  EXPECT_LE(kernels_of([&] { smoother.precondition(Space(), z, r); }).size(), has_one_stage ? 4U : 34U);
 }
 
 }  // namespace asynchrony_test

@@ -46,7 +46,7 @@ TEST(AutomaticOrder, EqualsTheSequentialSweepInTheOrderThatItReports) {
         banded(random, rows, reach,
                reach == 3 ? std::vector<int>() : std::vector<int>{0, 1, 1500, 1501, 4000, rows - 1});
     const Smoother smoother(Space(), to_csr(A));
-    EXPECT_EQ(is_tiled(smoother), on_host);
+    EXPECT_EQ(is_tiled(smoother), sweeps_tiles);
     expect_all_sweeps(random, smoother, A);
     const Kokkos::View<double**, Space> x("x", A.num_cols, 5), b("b", rows, 5);
     expect_columns(random, smoother, A, x, b);
@@ -126,7 +126,7 @@ TEST(AutomaticOrder, UsesTheCallersInverseDiagonal) {
   Smoother::Options options;
   options.inverse_diagonal = to_vector(inverses);
   const Smoother smoother(Space(), to_csr(A), options);
-  EXPECT_EQ(is_tiled(smoother), on_host);
+  EXPECT_EQ(is_tiled(smoother), sweeps_tiles);
   expect_all_sweeps(random, smoother, A, inverses);
 }
 
@@ -155,7 +155,7 @@ TEST(AutomaticOrder, IsNaturalOnACpuAndMulticolorOnAGpuWhereFewTilesCouldRunAtOn
   for (const Matrix& A : {banded(random, 9000, 9000), banded(random, 3000, 5)}) {
     EXPECT_EQ(download(Smoother(Space(), to_csr(A)).order()),
               download(Smoother(Space(), to_csr(A),
-                                {on_host ? seidel::Ordering::natural : seidel::Ordering::multicolor})
+                                {sweeps_tiles ? seidel::Ordering::natural : seidel::Ordering::multicolor})
                            .order()));
   }
 }
@@ -177,7 +177,7 @@ TEST(AutomaticOrder, EqualsTheSequentialSweepOnAShuffledMesh) {
 }
 
 TEST(AutomaticOrder, OnACpuNeedsFewMoreIterationsThanTheNaturalOrder) {
-  if (!on_host) GTEST_SKIP() << "a GPU takes multicolor";
+  if (!sweeps_tiles) GTEST_SKIP() << "a GPU takes multicolor";
   Random random(69);
   for (const char* name : {"coarse", "poisson:30", "mesh:24", "circuit:350"}) {
     const auto A = seidel::model_problem(Space(), name);

@@ -82,7 +82,7 @@ TEST(Chebyshev, RefusesANegativeSpectrumAndKeepsItsOldValues) {
 }
 
 TEST(Chebyshev, RefusesAnEigenvalueWhoseWeightsWouldOverflow) {
-  for (const double largest : {1.7e308, 1e-310}) {
+  for (const double largest : {1.7e308, 3e-308}) {
     seidel::ChebyshevOptions options;
     options.max_eigenvalue = largest;
     EXPECT_TRUE(refuses([&] { seidel::Chebyshev(Space(), to_csr(from_dense({{2}})), options); },

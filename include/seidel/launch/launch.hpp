@@ -142,12 +142,17 @@ void plan_and_run(const Space& space, const std::string& label, const launch::Re
 }
 
 /// For a functor that is right only with its tuned team size. Runs nothing, and returns false, if the plan
-/// has another.
+/// has another, or if there is none.
 template <class Space, class Functor>
 bool try_with_tuned_team(const Space& space, const std::string& label, const launch::Request& request,
                          const Functor& functor) {
   const ForLaunch<Space, Functor> launcher{functor};
-  const launch::Shape shape = shape_for(space, label, request, launcher);
+  launch::Shape shape;
+  try {
+    shape = shape_for(space, label, request, launcher);
+  } catch (const Error&) {
+    return false;
+  }
   if (shape.source == launch::Source::kokkos_auto || shape.team_size != request.tuned_team_size) return false;
   run_planned(space, label, request, launcher, shape);
   return true;

@@ -48,13 +48,13 @@ struct InnerProductPanels {
   template <bool quickly>
   KOKKOS_FUNCTION void add(value_type& value, const Term& row) const {
     for (int a = 0; a < height; ++a) {
-      for (int b = 0; b < width; ++b) value.sum[a][b] += row.x[a] * row.y[b];
+      for (int b = 0; b < width; ++b) add_in_turn(value.sum[a][b], row.x[a] * row.y[b]);
     }
   }
 
   KOKKOS_FUNCTION void join(value_type& value, const value_type& other) const {
     for (int a = 0; a < height; ++a) {
-      for (int b = 0; b < width; ++b) value.sum[a][b] += other.sum[a][b];
+      for (int b = 0; b < width; ++b) add_in_turn(value.sum[a][b], other.sum[a][b]);
     }
   }
 

@@ -21,6 +21,16 @@ using ReducerMember = typename T::reducer;
 template <class T>
 using ShmemSizeCall = decltype(std::declval<const T&>().team_shmem_size(1));
 
+/// Intel's OpenCL compiler for CPUs turns a test of the rank at a kernel's top into the range of the threads
+/// that run. It can get that range wrong, so that none runs, or crash. It looks no further than a first
+/// store. A Kokkos that was built for a GPU's architecture never runs there.
+KOKKOS_FORCEINLINE_FUNCTION void run_on_every_thread() {
+#if defined(__SYCL_DEVICE_ONLY__) && !defined(KOKKOS_ARCH_INTEL_GPU) && \
+    !defined(KOKKOS_IMPL_ARCH_NVIDIA_GPU) && !defined(KOKKOS_ARCH_AMD_GPU)
+  [[maybe_unused]] volatile int first_store = 0;
+#endif
+}
+
 /// With scratch, one kernel serves both levels.
 template <class Space, class Functor, bool with_scratch>
 struct ForKernel {
@@ -28,6 +38,7 @@ struct ForKernel {
   launch::Scratch scratch;
 
   KOKKOS_FUNCTION void operator()(const launch::Team<Space>& team) const {
+    run_on_every_thread();
     if constexpr (with_scratch) {
       functor(team, scratch);
     } else {

@@ -42,12 +42,11 @@ struct LaneInstructions<HipSpace> {
 };
 #endif
 
-/// The lanes of a subgroup that construct this together. All of them must make each call together. A width of
-/// 1 needs no instructions.
-template <class Space, int lanes_together = Backend<Space>::subgroup_width>
+/// The lanes of a subgroup that construct this together. All of them must make each call together.
+template <class Space>
 class Subgroup {
  public:
-  static constexpr int width = lanes_together;
+  static constexpr int width = Backend<Space>::subgroup_width;
 
   /// For a team whose vector length is 1.
   template <class Team>
@@ -75,7 +74,7 @@ class Subgroup {
   }
 
  private:
-  LaneInstructions<Space, width> instructions_;
+  LaneInstructions<Space> instructions_;
   int lane_;
 };
 

@@ -3,39 +3,11 @@
 #pragma once
 
 #include <algorithm>
-#include <cstdint>
-#include <optional>
 #include <seidel/launch/detail/progress.hpp>
 #include <seidel/launch/launch.hpp>
-#include <seidel/support/detail/arrays.hpp>
-#include <seidel/support/detail/loops.hpp>
-#include <vector>
+#include <seidel/ordering/detail/labels.hpp>
 
 namespace seidel::detail {
-
-/// A color or a level. The three largest values are marks.
-using Label = std::uint16_t;
-inline constexpr Label unknown_label = 65535;
-/// Dense rows would keep one thread, and all that wait for it, busy for too long. They count as no row's
-/// neighbors.
-inline constexpr Label dense_label = 65534;
-/// For a row that stopped waiting, or that has no label left to take.
-inline constexpr Label failed_label = 65533;
-
-enum class LabelRule {
-  first_fit,  // the least color that no earlier neighbor has
-  level       // the least level above those of the earlier neighbors
-};
-
-template <class Csr>
-struct IsDense {
-  decltype(Csr::row_map) row_map;
-  Index longest_other;
-
-  KOKKOS_FUNCTION bool operator()(Index row) const {
-    return static_cast<Index>(row_map(row + 1) - row_map(row)) > longest_other;
-  }
-};
 
 template <class Space, class Csr>
 struct WaitForLabels {
@@ -191,5 +163,30 @@ struct WaitForLabels {
     }
   }
 };
+
+template <class Space, class Csr>
+void wait_for_labels(const Space& space, const Csr& A, const Csr& waits, const IsDense<Csr>& is_dense,
+                     LabelRule rule,
+                     Label* labels) {  // NOLINT(readability-non-const-parameter): kernels write it
+  using Kernel = WaitForLabels<Space, Csr>;
+  const auto next_row = allocate<Index, typename Csr::memory_space>(space, "seidel::labels::next_row", 1);
+  fill_with(space, "seidel::labels::clear", next_row.data(), 1, Index{0});
+  // A poll takes as long as the host needs for some 200 entries. The rest is a few milliseconds.
+  const Index patience = 2000 + length(A.entries) / 500;
+  // Teams of one subgroup, so that none holds another back, and few enough to leave the front its bandwidth.
+  const auto threads = larger<Index>(space.concurrency() / 4, 2);
+  // Runs of short rows widen the window of rows in flight, and with it the front. More than 8 rows pay only
+  // where the window is a small part of the matrix.
+  const Index per_thread = A.num_rows / threads;
+  const Index longest = std::clamp<Index>(per_thread / 4, 8, Index{Kernel::longest_run});
+  const Index run = length(A.entries) > 32 * A.num_rows ? 1 : std::clamp<Index>(per_thread, 1, longest);
+  launch::Request request;
+  request.tuned_team_size = Backend<Space>::subgroup_width;
+  request.league_size = divide_up(smaller<Index>(A.num_rows, threads), request.tuned_team_size);
+  launch::parallel_for(
+      space, "seidel::labels", request,
+      Kernel{A, waits, is_dense, rule, static_cast<int>(run), labels, next_row.data(), patience});
+  fence(space, "seidel::labels");
+}
 
 }  // namespace seidel::detail

@@ -32,14 +32,13 @@ struct BlockStage {
 
     template <int count>
     KOKKOS_FUNCTION void run(Index first) const {
-      const Operation& operation = stage.operation;
       Value behind_sums[count] = {};
       Value ahead_sums[count] = {};
-      stage.behind.template multiply<count, 0>(first, operation.x, behind_sums);
-      if (operation.ahead_product() == AheadProduct::with_row)
-        stage.ahead.template multiply<count, 0>(first, operation.x, ahead_sums);
+      stage.behind.template multiply<count, 0>(first, stage.operation.x, behind_sums);
+      if (stage.operation.ahead_product() == AheadProduct::with_row)
+        stage.ahead.template multiply<count, 0>(first, stage.operation.x, ahead_sums);
       for (int k = 0; k < count; ++k) {
-        r[first + k - first_of_team] = operation.residual(first + k, behind_sums[k], ahead_sums[k]);
+        r[first + k - first_of_team] = stage.operation.residual(first + k, behind_sums[k], ahead_sums[k]);
       }
     }
   };

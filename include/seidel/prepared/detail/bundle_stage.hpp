@@ -6,7 +6,8 @@
 // have started, and the earliest of them never waits.
 #pragma once
 
-#include <seidel/launch/detail/subgroup.hpp>
+#include <seidel/launch/detail/lane_sums.hpp>
+#include <seidel/launch/detail/progress.hpp>
 #include <seidel/prepared/detail/bundles.hpp>
 #include <seidel/prepared/detail/ordered_rows.hpp>
 #include <seidel/prepared/detail/stored_matrix.hpp>
@@ -23,9 +24,11 @@ struct BundleStage {
   using Scalar = typename Stored::scalar_type;
   using Ordinal = typename Stored::ordinal_type;
   using Update = typename Operation::Update;
-  using Lanes = Subgroup<Space, Backend<Space>::most_lanes_for_a_row>;
+  using Lanes = LaneSums<Space, Value, GpuBackend::bundle_team_size>;
   using Entries = Chunk<Scalar, Ordinal, entries_per_lane>;
   static constexpr int height = Stored::Triangle::height;
+  /// Whether the sync-free code is compiled. A CPU never chooses bundles, and has it for the tests.
+  static constexpr bool may_wait = can_wait<Space> || Backend<Space>::sweeps_tiles;
 
   struct Pass {
     typename Stored::Triangle behind;
@@ -49,7 +52,7 @@ struct BundleStage {
 
   /// A thread's part of a bundle.
   struct Lane {
-    const Lanes& subgroup;
+    const Lanes& sums;
     Ordinal position;
     int rank, bits;  // of 2^bits lanes for the row
     bool has_row;
@@ -60,25 +63,26 @@ struct BundleStage {
     KOKKOS_FUNCTION bool leads() const { return has_row && rank == 0; }
   };
 
-  template <bool is_deep>
-  KOKKOS_FORCEINLINE_FUNCTION void run_team(const launch::Team<Space>& team) const {
-    const Ticket ticket = tickets.draw(team);
-    const Lanes subgroup(team);
-    const bool is_second = ticket.number >= turn;
+  template <bool is_deep, class... Scratch>
+  KOKKOS_FORCEINLINE_FUNCTION void run_team(const launch::Team<Space>& team, Scratch... scratch) const {
+    const Ticket ticket = may_wait ? tickets.draw(team) : Ticket{team.league_rank(), 0};
+    const Lanes sums(team, scratch...);
+    const bool is_second = may_wait && ticket.number >= turn;
     const Pass& pass = passes[is_second ? 1 : 0];
     const auto take_rows = [&](const Bundle& bundle, Index first, int rows, int lane_bits) {
       const int row = team.team_rank() >> lane_bits, lanes = 1 << lane_bits;
       run<is_deep>(team, pass, bundle,
-                   {subgroup, static_cast<Ordinal>(first + row), team.team_rank() & (lanes - 1), lane_bits,
+                   {sums, static_cast<Ordinal>(first + row), team.team_rank() & (lanes - 1), lane_bits,
                     row < rows, ticket.set(pass.operation.behind()), ticket.set(lower), is_second,
-                    is_second || turn == team.league_size()});
+                    !may_wait || is_second || turn == team.league_size()});
     };
     if constexpr (is_deep) {
+      const bool has_lanes = sums.can_sum() && team.team_size() % Backend<Space>::most_lanes_for_a_row == 0;
       int next = ticket.number * bundles_per_team, done = 0;
       for (const int last = next + bundles_per_team; next < last; team.team_barrier()) {
         // A team of another size than was asked for takes a bundle in parts.
         const Bundle& bundle = bundles[next];
-        const int lane_bits = team.team_size() % Lanes::width == 0 ? bundle.lane_bits : 0;
+        const int lane_bits = has_lanes ? bundle.lane_bits : 0;
         const int rows = smaller(team.team_size() >> lane_bits, bundle.rows - done);
         take_rows(bundle,
                   bundle.begin + (pass.operation.behind() == upper ? bundle.rows - done - rows : done), rows,
@@ -97,7 +101,7 @@ struct BundleStage {
                                        const Bundle& bundle, const Lane& lane) const {
     const Operation& operation = pass.operation;
     const Ordinal p = lane.position;
-    const auto own = posts.template open<Ordinal>(lane.set);
+    const auto own = may_wait ? posts.template open<Ordinal>(lane.set) : Posts<Value, Ordinal>{};
     const int levels = is_deep ? bundle.levels : 1;
     const int own_step = !lane.has_row ? -1 : is_deep ? step_of(bundle, operation.behind(), p) : 0;
     const int panel =
@@ -121,7 +125,7 @@ struct BundleStage {
         if (share.next < 0) break;
         entries = take(pass, share, lane, panel);
       }
-      sum = lane.subgroup.sum(sum, lane.lanes());
+      sum = lane.sums.sum(sum, lane.lanes());
       if (panel >= 0)
         sum += within_panel(operation, inverses.panels[panel], lane, operation.value(update, sum));
       if (step == own_step && lane.leads() && (panel < 0 || panel_step == PanelStep::whole))
@@ -133,7 +137,7 @@ struct BundleStage {
   KOKKOS_FORCEINLINE_FUNCTION void add_products(Entries& entries, const Operation& operation,
                                                 const Posts<Value, Ordinal>& own, Value& sum) const {
     const auto is_done = [&](Ordinal slot) { return slot != zero_slot && !own.holds(slot); };
-    if (reads_other_stages) {
+    if (!may_wait || reads_other_stages) {
       entries.add_products(operation.x, is_done, sum);
       SEIDEL_UNROLL(entries_per_lane)
       for (Ordinal& slot : entries.column) slot = is_done(slot) ? zero_slot : slot;
@@ -232,7 +236,7 @@ struct BundleStage {
       }
       all.add_products(entries, zero_slot, sum);
     }
-    return lane.subgroup.sum(sum, lane.lanes());
+    return lane.sums.sum(sum, lane.lanes());
   }
 };
 
@@ -241,17 +245,21 @@ struct BundleStage {
 template <class Space, class Stored, class Operation, bool is_deep>
 struct BundleKernel {
   BundleStage<Space, Stored, Operation> stage;
-  KOKKOS_FUNCTION void operator()(const launch::Team<Space>& team) const {
-    stage.template run_team<is_deep>(team);
+
+  /// Lanes that cannot shuffle take scratch. A deep kernel can do without, and then gives each row one lane.
+  template <class... Scratch, std::enable_if_t<sizeof...(Scratch) == 0 ? Backend<Space>::shuffles || is_deep
+                                                                       : !Backend<Space>::shuffles,
+                                               int> = 0>
+  KOKKOS_FUNCTION void operator()(const launch::Team<Space>& team, Scratch... scratch) const {
+    stage.template run_team<is_deep>(team, scratch...);
   }
 };
 
 template <class Space, class Stored, class Operation, bool is_deep>
 struct BoundsFor<BundleKernel<Space, Stored, Operation, is_deep>> {
-  using type =
-      Kokkos::LaunchBounds<GpuBackend::bundle_team_size, (sizeof(typename Operation::value_type) > 8 ? 1
-                                                          : is_deep                                  ? 3
-                                                                                                     : 6)>;
+  static constexpr int occupancy = is_deep ? 3 : Backend<Space>::wide_bundle_occupancy;
+  using type = Kokkos::LaunchBounds<GpuBackend::bundle_team_size,
+                                    sizeof(typename Operation::value_type) <= 8 ? occupancy : 1>;
 };
 
 }  // namespace seidel::detail

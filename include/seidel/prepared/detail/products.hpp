@@ -53,23 +53,40 @@ struct LaneProducts {
   KOKKOS_FUNCTION void operator()(const launch::Team<Space>& team, launch::Scratch scratch) const {
     const int lanes = 1 << lane_bits;
     Value* const sums = take_scratch<Value>(team, scratch, height * lanes);
-    const Index edge = begin - begin % height + Index{team.league_rank()} * height;
-    Kokkos::parallel_for(Kokkos::TeamThreadRange(team, height * lanes), [&](int i) {
-      const Index p = edge + i % height;
-      Value sum{};
-      SEIDEL_UNROLL(2)
-      for (int side = lower; side <= upper; ++side) {
-        if (rows.x.by_side[side] && p >= begin && p < end)
-          rows.triangle[side].template multiply_in_chunks<unroll>(p, i / height, lane_bits,
-                                                                  rows.x.by_side[side], sum);
-      }
-      sums[i] = sum;
-    });
+    Kokkos::parallel_for(Kokkos::TeamThreadRange(team, height * lanes),
+                         [&](int i) { sums[i] = share(team, i % height, i / height); });
     team.team_barrier();
-    Kokkos::parallel_for(Kokkos::TeamThreadRange(team, int{height}), [&](int i) {
-      Value sum = sums[i];
-      for (int lane = 1; lane < lanes; ++lane) sum += sums[i + lane * height];
-      if (edge + i >= begin && edge + i < end) rows.operation(edge + i, sum);
+    finish(team, [&](int row, int lane) { return sums[row + lane * height]; });
+  }
+
+  /// Without scratch, one thread takes a row's lanes in turn.
+  KOKKOS_FUNCTION void operator()(const launch::Team<Space>& team) const {
+    finish(team, [&](int row, int lane) { return share(team, row, lane); });
+  }
+
+  KOKKOS_FUNCTION Index position(const launch::Team<Space>& team, int row) const {
+    return begin - begin % height + Index{team.league_rank()} * height + row;
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION Value share(const launch::Team<Space>& team, int row, int lane) const {
+    const Index p = position(team, row);
+    Value sum{};
+    SEIDEL_UNROLL(2)
+    for (int side = lower; side <= upper; ++side) {
+      if (rows.x.by_side[side] && p >= begin && p < end)
+        rows.triangle[side].template multiply_in_chunks<unroll>(p, lane, lane_bits, rows.x.by_side[side],
+                                                                sum);
+    }
+    return sum;
+  }
+
+  template <class Share>
+  KOKKOS_FORCEINLINE_FUNCTION void finish(const launch::Team<Space>& team, const Share& share_of) const {
+    Kokkos::parallel_for(Kokkos::TeamThreadRange(team, int{height}), [&](int row) {
+      Value sum{};
+      for (int lane = 0; lane < 1 << lane_bits; ++lane) sum += share_of(row, lane);
+      const Index p = position(team, row);
+      if (p >= begin && p < end) rows.operation(p, sum);
     });
   }
 };

@@ -118,7 +118,7 @@ struct Strip {
       SEIDEL_UNROLL(unroll)
       for (int e = 0; e < unroll; ++e) terms[e] = term(e);
       SEIDEL_UNROLL(unroll)
-      for (int e = 0; e < unroll; ++e) total += e < count ? terms[e] : Scalar(0);
+      for (int e = 0; e < unroll; ++e) add_in_turn(total, e < count ? terms[e] : Scalar(0));
       return total;
     }
   }

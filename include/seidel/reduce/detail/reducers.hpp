@@ -12,8 +12,8 @@ template <class Value>
 struct Sum {
   using value_type = Value;
   KOKKOS_FUNCTION Value identity() const { return Value{}; }
-  KOKKOS_FUNCTION void add(Value& sum, const Value& term) const { sum += term; }
-  KOKKOS_FUNCTION void join(Value& sum, const Value& other) const { sum += other; }
+  KOKKOS_FUNCTION void add(Value& sum, const Value& term) const { add_in_turn(sum, term); }
+  KOKKOS_FUNCTION void join(Value& sum, const Value& other) const { add_in_turn(sum, other); }
   KOKKOS_FUNCTION Value result(const Value& sum) const { return sum; }
 };
 
@@ -26,7 +26,7 @@ struct Factors {
 template <class Scalar>
 struct SumOfProducts : Sum<Scalar> {
   KOKKOS_FUNCTION void add(Scalar& sum, const Factors<Scalar>& term) const {
-    sum += conjugate(term.x) * term.y;
+    add_in_turn(sum, conjugate(term.x) * term.y);
   }
 };
 

@@ -41,6 +41,7 @@ struct SumOfSquares {
   }
 
   KOKKOS_FUNCTION void join(value_type& sums, const value_type& other) const {
+    SEIDEL_KEEP_ORDER
     sums.small += other.small;
     sums.medium += other.medium;
     sums.large += other.large;
@@ -49,10 +50,12 @@ struct SumOfSquares {
   /// A CPU first tries plain squares, which vectorize, and adds again with care if their sum shows the need.
   static constexpr bool has_quick_form = true;
 
-  KOKKOS_FUNCTION void add_quickly(value_type& sums, Real term) const { sums.medium += term * term; }
+  KOKKOS_FUNCTION void add_quickly(value_type& sums, Real term) const {
+    add_in_turn(sums.medium, term * term);
+  }
 
   KOKKOS_FUNCTION void add_quickly(value_type& sums, const Kokkos::complex<Real>& term) const {
-    sums.medium += term.real() * term.real() + term.imag() * term.imag();
+    add_in_turn(sums.medium, term.real() * term.real() + term.imag() * term.imag());
   }
 
   /// Above the lower bound, squares that underflowed are far below the sum's last bit.

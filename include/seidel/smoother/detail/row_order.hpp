@@ -60,8 +60,14 @@ std::optional<RowOrder<Ordinal, Memory>> try_order_on_device(const Space& space,
                                              : longest_labeled_row};
   const bool has_dense_rows = find_first(space, "seidel::find_dense_row", A.num_rows, is_dense) < A.num_rows;
   if (has_dense_rows && !may_move_dense_rows) return std::nullopt;
-  const auto labels = try_labels_on_device(
-      space, A, is_dense, ordering == Ordering::natural ? LabelRule::level : LabelRule::first_fit);
+  const LabelRule rule = ordering == Ordering::natural ? LabelRule::level : LabelRule::first_fit;
+  const auto labels = [&] {
+    if constexpr (can_wait<Space>) {
+      if (threads_may_wait(space)) return try_labels_on_device(space, A, is_dense, rule, ByWaiting{});
+    }
+    return try_labels_on_device(space, A, is_dense, rule,
+                                InRounds{length(A.entries) / Backend<Space>::entries_for_a_round});
+  }();
   if (!labels) return std::nullopt;
   RowOrder<Ordinal, Memory> rows;
   rows.reported = rows.by_position = sort_by_label<Ordinal>(
@@ -91,9 +97,8 @@ RowOrder<Ordinal, Memory> order_rows(const char* call, const typename Stored::ex
                                      const typename Stored::Csr& A, const Options& options,
                                      Index long_row_threshold) {
   using Space = typename Stored::execution_space;
-  if constexpr (can_wait<Space>) {
-    if (threads_may_wait(space) && length(A.entries) >= Backend<Space>::entries_to_order_on_device &&
-        is_labeled_row_by_row(options)) {
+  if constexpr (!Backend<Space>::sweeps_tiles) {
+    if (length(A.entries) >= Backend<Space>::entries_to_order_on_device && is_labeled_row_by_row(options)) {
       if (auto rows =
               try_order_on_device(space, A, options.ordering, options.color_order, long_row_threshold))
         return std::move(*rows);

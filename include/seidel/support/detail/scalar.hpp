@@ -32,6 +32,17 @@ template <class Scalar>
 inline constexpr bool is_supported_scalar =
     std::is_same_v<real_t<Scalar>, float> || std::is_same_v<real_t<Scalar>, double>;
 
+/// sum += term, in its turn even under flags that let a compiler regroup a run of such additions.
+template <class Value>
+KOKKOS_FORCEINLINE_FUNCTION void add_in_turn(Value& sum, const Value& term) {
+  SEIDEL_KEEP_ORDER
+  if constexpr (is_complex<Value>) {
+    sum = Value(sum.real() + term.real(), sum.imag() + term.imag());
+  } else {
+    sum += term;
+  }
+}
+
 template <class Scalar>
 KOKKOS_FUNCTION Scalar conjugate(const Scalar& x) {
   if constexpr (is_complex<Scalar>) {
