@@ -30,8 +30,13 @@ class ToolEvents {
       return;
     }
     tools::set_allocate_data_callback([](Kokkos::Profiling::SpaceHandle /*space*/, const char* label,
-                                         const void* /*data*/,
-                                         std::uint64_t /*size*/) { allocations.emplace_back(label); });
+                                         const void* /*data*/, std::uint64_t /*size*/) {
+#ifdef KOKKOS_ENABLE_THREADS
+      // Any reduction of Kokkos' gives up this scratch, and the next team launch gets it back.
+      if (std::string(label) == "Kokkos::thread_scratch") return;
+#endif
+      allocations.emplace_back(label);
+    });
     tools::set_begin_fence_callback([](const char* label, std::uint32_t /*device*/, std::uint64_t* /*id*/) {
       const auto has = [label](const char* part) {
         return std::string(label).find(part) != std::string::npos;

@@ -4,6 +4,8 @@
 #include <seidel/ordering/detail/tiles.hpp>
 #include "common/device.hpp"
 
+// A CPU that stands in for a GPU has no tiles.
+#ifndef SEIDEL_STAND_IN
 namespace tiles_test {
 
 using namespace test;
@@ -91,3 +93,4 @@ TEST(Tiles, AreValidOnUnsymmetricPatternsWithGhostsAndEmptyRows) {
 }
 
 }  // namespace tiles_test
+#endif

@@ -24,6 +24,13 @@ struct OwnBackend<Kokkos::OpenMP> : CpuBackend {
 };
 #endif
 
+#ifdef KOKKOS_ENABLE_THREADS
+template <>
+struct OwnBackend<Kokkos::Threads> : CpuBackend {
+  static constexpr bool is_synchronous = true;
+};
+#endif
+
 #ifdef KOKKOS_ENABLE_CUDA
 template <>
 struct OwnBackend<Kokkos::Cuda> : CudaBackend {};
