@@ -105,6 +105,28 @@ TEST(Failures, AnInconsistentSystemGetsItsBestIterateAndTwoRemedies) {
   }
 }
 
+TEST(Failures, CgNoticesAnInconsistentSystemSoonHoweverTheRoundingFalls) {
+  for (int k = 1; k <= 20; ++k) {
+    const Inconsistent system(k * 1e-5);
+    const Outcome outcome =
+        solve_by(Method::cg, system.A, system.b, k % 2 == 0 ? "method=natural" : "method=jacobi");
+    EXPECT_TRUE(mentions(outcome.message, {"inconsistent"})) << k;
+    EXPECT_LE(outcome.iterations, 256) << k;
+  }
+}
+
+TEST(Failures, CgGoesOnWhereTheResidualSoarsOnADefiniteMatrix) {
+  Inconsistent system(1e-4);
+  for (int i = 0; i < Inconsistent::n; ++i) system.A.rows[i].push_back({i, 1e-10});
+  SolveOptions options;
+  options.tolerance = 1e-7;
+  for (const char* keys : {"method=natural", "method=jacobi"}) {
+    const Outcome outcome = solve_by(Method::cg, system.A, system.b, keys, options);
+    EXPECT_TRUE(outcome.converged()) << outcome.message;
+    EXPECT_TRUE(near(outcome.x, Numbers(Inconsistent::n, 1e6), 1e-2)) << keys;
+  }
+}
+
 TEST(NullVectors, NeedBeNeitherOrthogonalNorOnBothSides) {
   // Two separate chains, the second of them unsymmetric.
   const Matrix A = from_dense({{1, -1, 0, 0}, {-1, 1, 0, 0}, {0, 0, 1, -1}, {0, 0, -3, 3}});

@@ -47,6 +47,8 @@ class CgIteration {
     const double estimate = form_.estimate(k, step);
     if (!is_finite(estimate)) return CycleEnd::overflowed;
     if (const auto end = cycle_.step(estimate)) return end;
+    if (k != ceil_power_of_two(k)) return std::nullopt;
+    if (has_soared_ && has_drifted_along_a_null_vector()) return CycleEnd::residual_grew;
     if (!has_stalled(k)) return std::nullopt;
     form_.store(cycle_.e);
     if (is_too_far_from_hermitian(system_, cycle_.e, k)) return CycleEnd::not_hermitian;
@@ -82,9 +84,18 @@ class CgIteration {
     least_size_ = smaller(least_size_, size);
   }
 
+  /// On a singular matrix, rounding can turn the residual back just short of the growth that ends the cycle,
+  /// again and again. This test too passes only where the condition number is above 1 / epsilon.
+  bool has_drifted_along_a_null_vector() {
+    form_.store(cycle_.e);
+    if (length(cycle_.earlier_e) == 0) return has_no_energy(system_, cycle_.e, 1);
+    const auto drift = system_.new_vector("seidel::cg::drift");
+    add_scaled(system_.space, drift, cycle_.e, typename Sys::Real{-1}, cycle_.earlier_e);
+    return has_no_energy(system_, drift, 1);
+  }
+
   /// Whether, at a power of two, the second half of the iterations has gained little.
   bool has_stalled(Index k) {
-    if (k != ceil_power_of_two(k)) return false;
     return least_size_ > std::exchange(least_at_half_, least_size_) / 4 && k >= 32;
   }
 

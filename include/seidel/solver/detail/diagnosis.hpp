@@ -41,6 +41,19 @@ struct MagnitudeTimesTerms {
   KOKKOS_FUNCTION void operator()(Index i) const { terms(i) *= magnitude(z(i)); }
 };
 
+/// Whether z . A z is within so many rounding errors of its terms.
+template <class Sys>
+bool has_no_energy(const Sys& system, const typename Sys::Vector& z, double roundings) {
+  const char* const label = "seidel::solver::probe";
+  const auto y = system.new_vector(label);
+  const auto terms = system.new_reals(label);
+  multiply_with_terms(system.space, y, terms, system.A, z);
+  for_each(system.space, label, length(z),
+           MagnitudeTimesTerms<typename Sys::Vector, typename Sys::Reals>{z, terms});
+  return magnitude(seidel::dot(system.space, z, y)) <=
+         roundings * std::numeric_limits<typename Sys::Real>::epsilon() * seidel::sum(system.space, terms);
+}
+
 /// `meter` has just measured the best iterate, which is `distance` from the solution.
 template <class Sys>
 class Diagnosis {
@@ -111,14 +124,11 @@ class Diagnosis {
 
   /// CG's iterates leave the range slowly, so only their energy shows a null vector to working precision.
   bool is_null_vector(const Vector& z) const {
-    const auto& space = system_.space;
-    multiply_with_terms(space, y_, terms_, system_.A, z);
+    multiply_with_terms(system_.space, y_, terms_, system_.A, z);
     const double image = larger(system_.norm(y_) / system_.norm(terms_),
                                 system_.norm(y_, meter_.scales) / system_.norm(terms_, meter_.scales));
     if (method_ == Krylov::gmres) return !(image > std::sqrt(epsilon));
-    for_each(space, label, length(z), MagnitudeTimesTerms<Vector, typename Sys::Reals>{z, terms_});
-    return !(image > 1e-3) &&
-           magnitude(seidel::dot(space, z, y_)) <= 100 * epsilon * seidel::sum(space, terms_);
+    return !(image > 1e-3) && has_no_energy(system_, z, 100);
   }
 
   const Sys& system_;
