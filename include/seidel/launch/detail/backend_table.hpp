@@ -117,8 +117,9 @@ struct GpuBackend {
   /// The threads of a bundle, the most that share a row, and the most that a level should have (bits).
   static constexpr int bundle_team_size = 128, most_lanes_for_a_row = subgroup_width;
   static constexpr Index threads_for_a_level = 60000;
-  /// A stage is deep if its levels have fewer rows than this on average (bits).
-  static constexpr Index rows_of_a_deep_level = 400;
+  /// A stage is deep if its levels have fewer rows than this on average. Where each step is a launch, all
+  /// are, since only the launches of the thinnest levels then pay for the deep kernel (bits).
+  static constexpr Index rows_of_a_deep_level = rows_for_a_launch;
   /// Up to this many rows, a product gives each row several lanes (bits).
   static constexpr Index rows_for_lanes = Index{1} << 16;
   /// The most rows of all panels together. Each row takes the memory of 1024 values (bits).
@@ -150,6 +151,7 @@ struct CudaBackend : GpuBackend {
   static constexpr bool guarantees_progress(launch::Architecture architecture) {
     return architecture >= launch::Architecture::volta && architecture <= launch::Architecture::blackwell;
   }
+  static constexpr Index rows_of_a_deep_level = 400;
   static constexpr bool streams_loads = true;
   static constexpr bool can_signal_host = true;
   // With bounds checks, Kokkos fences after each launch.

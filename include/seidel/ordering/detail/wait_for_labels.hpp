@@ -176,10 +176,10 @@ void wait_for_labels(const Space& space, const Csr& A, const Csr& waits, const I
   // Teams of one subgroup, so that none holds another back, and few enough to leave the front its bandwidth.
   const auto threads = larger<Index>(space.concurrency() / 4, 2);
   // Runs of short rows widen the window of rows in flight, and with it the front. More than 8 rows pay only
-  // where the window is a small part of the matrix.
+  // where the window is a small part of the matrix. Rows are short up to the length of a 27-point stencil's.
   const Index per_thread = A.num_rows / threads;
   const Index longest = std::clamp<Index>(per_thread / 4, 8, Index{Kernel::longest_run});
-  const Index run = length(A.entries) > 32 * A.num_rows ? 1 : std::clamp<Index>(per_thread, 1, longest);
+  const Index run = length(A.entries) > 27 * A.num_rows ? 1 : std::clamp<Index>(per_thread, 1, longest);
   launch::Request request;
   request.tuned_team_size = Backend<Space>::subgroup_width;
   request.league_size = divide_up(smaller<Index>(A.num_rows, threads), request.tuned_team_size);

@@ -37,7 +37,7 @@ struct BundledStage {
   /// of the upper side follow those of the lower.
   std::vector<BundleLaunch> launches[2];
   Index rows, rows_before;  // its own, and those of the earlier stages of bundles
-  bool is_deep;             // whether it has panels, chains or bundles of several levels
+  bool is_deep;             // whether it may have panels, chains or bundles of several levels
 };
 
 /// As add_levels, for a GPU.

@@ -39,7 +39,8 @@ void launch_bundles(const Space& space, const Stored& matrix, const Stage& stage
     request.league_size = kernel.turn + teams_back;
     request.tuned_team_size = layout.bundle_threads;
     request.scratch_per_team = decltype(kernel)::Lanes::scratch_size;
-    if (bundled.is_deep ||
+    const bool is_deep = layout.is_sync_free ? bundled.is_deep : some.is_chain || some.panel >= 0;
+    if (is_deep ||
         !try_with_tuned_team(space, label, request, BundleKernel<Space, Stored, Operation, false>{kernel}))
       launch::parallel_for(space, label, request, BundleKernel<Space, Stored, Operation, true>{kernel});
   };
