@@ -69,8 +69,7 @@ class SeidelIteration {
   /// The cycle's result z, and A z, which the last sweep's residual gives for half a product.
   static std::pair<Expression, Expression> v_cycle(seidel::program::Step& step,
                                                    const std::vector<Level>& levels, const Expression& r) {
-    const seidel::program::OperatorTraits transfer{/*batches*/ false, /*communicates*/ false,
-                                                   /*replayable*/ true};
+    const seidel::program::OperatorTraits transfer{/*batches*/ false};
     std::vector<seidel::program::Operator> M;
     std::vector<Expression> b{r};
     for (std::size_t k = 0; k < levels.size(); ++k) {

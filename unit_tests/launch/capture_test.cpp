@@ -125,20 +125,19 @@ struct AddOne {
 /// Returns the number of those calls.
 int run_beside(const Space& space, const std::function<void()>& meanwhile) {
   seidel::program::Step step;
-  seidel::program::OperatorTraits traits;
-  traits.replayable = true;
   const auto x = step.vector("x", 100);
-  step.assign(x, step.function("f", 100, 100, traits)(x) + 1);
+  step.assign(x, step.function("f", 100, 100)(x) + 1);
   Program program(space, step);
   const Vector<double> xs("x", 100);
   int calls = 0;
   program.bind("x", xs);
-  program.bind("f", [&](const Space& on, const Program<>::Output& to, const Program<>::Input& from) {
+  const auto copy = [&](const Space& on, const Program<>::Output& to, const Program<>::Input& from) {
     seidel::detail::copy_vector(on, Kokkos::subview(to, Kokkos::ALL, 0),
                                 Kokkos::subview(from, Kokkos::ALL, 0));
     std::thread(meanwhile).join();
     ++calls;
-  });
+  };
+  program.bind("f", seidel::detail::Replayable<std::decay_t<decltype(copy)>>(copy));
   for (int run = 0; run < 5; ++run) program.run(space);
   EXPECT_EQ(to_numbers(xs), Numbers(100, 5));
   return calls;
@@ -151,8 +150,9 @@ TEST(Capture, AnotherThreadMayLaunchAndFenceOnTheInstanceWhileAProgramRecords) {
     Kokkos::parallel_for("test::add", Kokkos::RangePolicy<Space>(space, 0, 1), AddOne{count});
     space.fence();
   });
-  EXPECT_EQ(calls, 3);  // two runs and the recording
-  EXPECT_EQ(to_numbers(count), Numbers{3});
+  // Two runs and the recording, unless this stands in for a backend without graphs.
+  EXPECT_EQ(calls, seidel::detail::Backend<Space>::replays_graphs ? 3 : 5);
+  EXPECT_EQ(to_numbers(count), Numbers(1, calls));
 }
 
 TEST(Capture, AnotherThreadMayFenceTheWholeDeviceIfRecordingIsOff) {

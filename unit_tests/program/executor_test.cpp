@@ -238,6 +238,23 @@ TEST(Executor, FollowsNewVectorsValuesAndInstancesAfterItHasReplayed) {
   }
 }
 
+TEST(Executor, CallsAFunctionInEveryRunWhicheverCopyOfTheInstanceItUses) {
+  const Space space;
+  Step step;
+  seidel::program::OperatorTraits traits;
+  traits.replayable = true;
+  const Expression x = step.vector("x", 100);
+  step.assign(x, step.function("f", 100, 100, traits)(x + 1) + 1);
+  Program program(space, step);
+  const auto xs = to_vector(Numbers(100));
+  program.bind("x", xs);
+  program.bind("f", [&](const Space& /*given*/, const Program::Output& to, const Program::Input& from) {
+    Kokkos::deep_copy(space, to, from);
+  });
+  for (int run = 0; run < 5; ++run) program.run(space);
+  EXPECT_EQ(to_numbers(xs), Numbers(100, 10));
+}
+
 TEST(Executor, NeitherAllocatesNorWaitsOnceItHasRun) {
   Step step;
   const Expression x = step.vector("x", 9000), y = step.matrix("A", 9000, 9000)(x) + x;

@@ -9,7 +9,7 @@ namespace seidel::program {
 struct OperatorTraits {
   bool batches = true;          ///< it takes several vectors in one call
   bool communicates = false;    ///< it starts in a fixed order, and other work overlaps its Future
-  bool replayable = false;      ///< it only launches kernels on the instance, the same ones in every call
+  bool replayable = false;      ///< has no effect: a function is called in every run
   int priority = 0;             ///< the higher runs first, with all that it needs
   double flops = 0, bytes = 0;  ///< for one vector; only for the listing
 };

@@ -98,6 +98,18 @@ Binding<Scalar, Space, Memory> bind_smoother(const char* call, const OperatorKin
           edition, true, pass, each};
 }
 
+/// A function of Seidel's own that only launches kernels, the same ones in every call, on the instance that
+/// it is passed. A caller's may launch on its own copy of the run's instance, which a recording would miss.
+template <class Function>
+struct Replayable : Function {
+  explicit Replayable(const Function& function) : Function(function) {}
+};
+
+template <class Function>
+inline constexpr bool is_marked_replayable = false;
+template <class Function>
+inline constexpr bool is_marked_replayable<Replayable<Function>> = true;
+
 template <class Scalar, class Space, class Memory, class Function>
 Binding<Scalar, Space, Memory> bind_function(const char* call, const OperatorKind& kind, Function function) {
   if (kind.is_smoother)
@@ -111,7 +123,7 @@ Binding<Scalar, Space, Memory> bind_function(const char* call, const OperatorKin
             }
           },
           nullptr,
-          kind.traits.replayable && !kind.traits.communicates,
+          is_marked_replayable<Function>,
           {},
           {kind.traits.flops, kind.traits.bytes}};
 }

@@ -16,10 +16,8 @@ namespace seidel::detail {
 /// variables.
 inline program::Step eisenstat_step(Index rows, Index slots, int sign) {
   program::Step step;
-  OperatorTraits traits;
-  traits.replayable = true;
-  const program::Operator solve_lower = step.function("(E + L)^-1", slots, rows, traits);
-  const program::Operator solve_upper = step.function("(E + U)^-1", slots, rows, traits);
+  const program::Operator solve_lower = step.function("(E + L)^-1", slots, rows);
+  const program::Operator solve_upper = step.function("(E + U)^-1", slots, rows);
   const Expression K = step.vector("K", rows), e = step.vector("e", rows), r = step.vector("r", rows),
                    p = step.vector("p", rows);
   const Expression rho = step.scalar("rho"), beta = step.scalar("beta");
@@ -98,11 +96,13 @@ class EisenstatCg {
     program.bind("t", view_of<Memory>(t_, layout_.slots()));
     program.bind("s", view_of<Memory>(s_, layout_.slots()));
     for (const Side side : {lower, upper}) {
+      const auto solve = [factors, side, buffers = buffers_](const Space& on,
+                                                             const typename Iteration::Output& y,
+                                                             const typename Iteration::Input& b) {
+        factors.solve(on, side, {y.data()}, {b.data()}, buffers);
+      };
       program.bind(side == lower ? "(E + L)^-1" : "(E + U)^-1",
-                   [factors, side, buffers = buffers_](const Space& on, const typename Iteration::Output& y,
-                                                       const typename Iteration::Input& b) {
-                     factors.solve(on, side, {y.data()}, {b.data()}, buffers);
-                   });
+                   Replayable<std::decay_t<decltype(solve)>>(solve));
     }
   }
 
