@@ -45,7 +45,8 @@ TEST(ThreadCount, ChangesNoBitOfAnyReduction) {
   const Folder folder;
   for (const int threads : {1, 2, 5, 32}) {
     const std::string command = "SEIDEL_TEST_EXPECTED_BITS=" + all_bits() +
-                                " OMP_PROC_BIND=false OMP_NUM_THREADS=" + std::to_string(threads) + " '" +
+                                " OMP_PROC_BIND=false OMP_NUM_THREADS=" + std::to_string(threads) +
+                                " $SEIDEL_TEST_EMULATOR '" +
                                 std::filesystem::read_symlink("/proc/self/exe").string() +
                                 "' --gtest_filter='ThreadCount.*' >'" + folder.path("log") + "' 2>&1";
     EXPECT_EQ(std::system(command.c_str()), 0) << threads << " threads:\n" << folder.read("log");

@@ -51,9 +51,12 @@ class MatrixMarketFile {
     const auto host = detail::allocate_view<OnHost>(Kokkos::DefaultHostExecutionSpace(), "seidel::dense",
                                                     num_rows(), num_cols());
     std::fill_n(host.data(), host.size(), Scalar(0));
+    // 0 + -0 would lose the sign, and icpx by default folds a test for zero into that sum.
+    std::vector<bool> is_given(host.size());
     entries<Scalar>().for_each([&](detail::Index row, detail::Index column, const Scalar& value) {
-      Scalar& sum = host(row, column);
-      sum = sum == Scalar(0) ? value : sum + value;  // 0 + -0 would lose the sign
+      const detail::Index k = row + column * num_rows();
+      host(row, column) = is_given[k] ? host(row, column) + value : value;
+      is_given[k] = true;
     });
     auto result = detail::allocate_view<Result>(space, "seidel::dense", num_rows(), num_cols());
     detail::deep_copy_on(space, result, host);
