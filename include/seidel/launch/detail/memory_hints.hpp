@@ -10,17 +10,19 @@ namespace seidel::detail {
 /// Loads a value that nothing will read again soon, so that the cache drops it before the vectors.
 template <class Space, class T>
 KOKKOS_FORCEINLINE_FUNCTION T load_once(const T* address) {
+#ifdef SEIDEL_IN_DEVICE_CODE
   if constexpr (Backend<Space>::streams_loads && std::is_arithmetic_v<T>) {
-#if defined(__CUDA_ARCH__)
+#ifdef __CUDA_ARCH__
     return __ldcs(address);
-#elif defined(SEIDEL_IN_DEVICE_CODE)
-    return __builtin_nontemporal_load(address);
 #else
-    return *address;
+    return __builtin_nontemporal_load(address);
 #endif
   } else {
     return *address;
   }
+#else
+  return *address;
+#endif
 }
 
 /// Has a value computed by this point. A GPU's compiler would rather do that at its first use, even after a

@@ -104,7 +104,7 @@ struct AddBlocks {
               smaller(rows, (block + 1) * block_size), threads.size());
     Kokkos::memory_fence();
     // icpx 2025.3 drops a barrier that directly follows a fence, so a load stands between them.
-    [[maybe_unused]] const Word unused = static_cast<const volatile Word*>(sums)[accumulators * words];
+    [[maybe_unused]] const Word unused = static_cast<const volatile Word*>(sums)[Index{accumulators} * words];
     threads.sync();
     if (threads.agree(threads.leads() && is_last_to_arrive(arrivals + column, blocks)))
       finish(threads, first_column + column, sums);
