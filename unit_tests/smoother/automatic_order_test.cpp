@@ -83,18 +83,32 @@ TEST(AutomaticOrder, SweepsDenseRowsLastWhateverTheLongRowThreshold) {
   }
 }
 
+template <class Stored>
+void expect_the_hosts_order_on_the_device(const typename Stored::Csr& A) {
+  const typename Stored::execution_space space;
+  if constexpr (!seidel::detail::Backend<typename Stored::execution_space>::sweeps_tiles) {
+    const Smoother::Options options;
+    const auto pattern = seidel::detail::host_pattern(space, A);
+    const auto chosen =
+        seidel::detail::OrderChooser<Stored, Smoother::Options>("test", space, pattern, options, 64).choose();
+    const auto found = seidel::detail::try_order_on_device(space, A, options.ordering, options.color_order, 64);
+    if (!found) FAIL() << "the device gave up";
+    EXPECT_EQ(download(found->reported),
+              std::vector<int>(chosen.reported.data(), chosen.reported.data() + A.num_rows));
+    EXPECT_EQ(found->color_offsets, chosen.color_offsets);
+  }
+}
+
 TEST(AutomaticOrder, IsTheSameWhetherTheDeviceOrTheHostFindsIt) {
-  const auto A = seidel::model_problem(Space(), "circuit:250");
-  const Smoother::Options options;
-  const auto pattern = seidel::detail::host_pattern(Space(), A);
-  const Space space;
-  const auto chosen =
-      seidel::detail::OrderChooser<prebuilt::Real, Smoother::Options>("test", space, pattern, options, 64)
-          .choose();
-  const Smoother smoother(space, A);
-  EXPECT_EQ(download(smoother.order()),
-            std::vector<int>(chosen.reported.data(), chosen.reported.data() + A.num_rows));
-  EXPECT_EQ(smoother.color_offsets(), chosen.color_offsets);
+  if (sweeps_tiles) GTEST_SKIP() << "a CPU has only the host's order";
+  Matrix A = model("poisson:48");
+  for (const int hub : {5, 700, 701}) {
+    for (int other = hub % 2; other < A.num_rows(); other += 97) {
+      A.rows[hub].emplace_back(other, 0);
+      A.rows[other].emplace_back(hub, 0);
+    }
+  }
+  expect_the_hosts_order_on_the_device<prebuilt::Real>(to_csr(A));
 }
 
 TEST(ColorOrder, DescendingTakesTheSameColorsFromLastToFirst) {

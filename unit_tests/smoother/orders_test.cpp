@@ -61,6 +61,7 @@ TEST(NaturalOrder, HoldsBackARowThatIsOnlyRead) {
 }
 
 TEST(Orders, SetUpATridiagonalOfTenMillionRows) {
+  if (on_host && !sweeps_tiles) GTEST_SKIP() << "a CPU that stands in takes too long over so many levels";
   const int n = 10000000;
   const auto A = large_tridiagonal(n);
   const Vector<double> z("z", n);
