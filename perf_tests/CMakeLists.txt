@@ -38,6 +38,10 @@ target_link_libraries(seidel_hpcg PRIVATE seidel_peers seidel_prebuilt nlohmann_
 seidel_add_benchmark(seidel_perf_levels cusparse levels.cpp)
 target_link_libraries(seidel_perf_levels PRIVATE seidel_peers seidel_prebuilt)
 
+seidel_add_benchmark(seidel_perf_kernels cusparse kernels.cpp kokkos_kernels_products.cpp)
+target_link_libraries(seidel_perf_kernels PRIVATE seidel_prebuilt)
+add_test(NAME perf.kernels_checks_its_results COMMAND seidel_perf_kernels blocks:5)
+
 if(benchmark_FOUND)
   seidel_add_benchmark(seidel_perf_sweep cusparse sweep.cpp)
   target_link_libraries(seidel_perf_sweep PRIVATE seidel_peers seidel_prebuilt benchmark::benchmark)
@@ -48,7 +52,7 @@ else()
 endif()
 
 if(seidel_kokkos_kernels)
-  set_property(SOURCE kokkos_kernels_peers.cpp read.cpp reduction_peers.cpp PROPERTY COMPILE_DEFINITIONS SEIDEL_HAS_KOKKOS_KERNELS)
+  set_property(SOURCE kokkos_kernels_peers.cpp kokkos_kernels_products.cpp read.cpp reduction_peers.cpp PROPERTY COMPILE_DEFINITIONS SEIDEL_HAS_KOKKOS_KERNELS)
 endif()
 if(seidel_kokkos_kernels AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   # GCC reports these from inside Kokkos Kernels' headers, system headers though they are.

@@ -22,13 +22,14 @@ auto on_device(const std::vector<T>& host) {
 }
 
 template <class Actual, class Expected>
-void require_close(const std::string& what, const Actual& actual, const Expected& expected) {
+void require_close(const std::string& what, const Actual& actual, const Expected& expected,
+                   double tolerance = 1e-11) {
   const auto a = on_host(actual);
   const auto e = on_host(expected);
   double scale = 0;
   for (std::size_t i = 0; i < e.size(); ++i) scale = std::max(scale, std::abs(e(i)));
   for (std::size_t i = 0; i < e.size(); ++i) {
-    const bool is_close = std::abs(a(i) - e(i)) <= 1e-11 * scale;
+    const bool is_close = std::abs(a(i) - e(i)) <= tolerance * scale;
     if (!is_close) throw seidel::Error(what + " is wrong in row " + std::to_string(i));
   }
 }

@@ -1,12 +1,12 @@
 // Sweeps and setups on the levels of multigrid hierarchies and on folders of matrices, in units of one SpMV.
 // docs/performance.md has the method.
 #include <CLI/CLI.hpp>
-#include <iomanip>
 #include "baseline_spmv.hpp"
 #include "kokkos_kernels_peers.hpp"
 #include "matrix_sets.hpp"
 #include "plain_loop.hpp"
 #include "prebuilt/smoothers.hpp"
+#include "ratio_table.hpp"
 #include "workloads.hpp"
 
 namespace {
@@ -18,26 +18,6 @@ struct Choices {
   bool has_loop = true, has_peer = true;
 };
 
-/// Microseconds under their headings. The first is the SpMV's.
-using Times = std::vector<std::pair<std::string, double>>;
-
-/// Batches of ten calls, as a cycle makes them, with the contenders in turns.
-Times time_calls(const std::vector<std::pair<std::string, std::function<void()>>>& calls) {
-  constexpr int batch = 10;
-  std::vector<std::function<void()>> runs;
-  runs.reserve(calls.size());
-  for (const auto& call : calls) {
-    runs.emplace_back([&] {
-      for (int k = 0; k < batch; ++k) call.second();
-      Space().fence();
-    });
-  }
-  Times times;
-  for (const double time : median_milliseconds_in_turns(runs))
-    times.emplace_back(calls[times.size()].first, 1e3 * time / batch);
-  return times;
-}
-
 Times measure(const seidel::CsrMatrix<>& A, const Choices& choices, Smoother& smoother) {
   const Space space;
   const Vector b = random_vector(A.num_rows, 1), y("y", A.num_rows), z("z", A.num_rows), x("x", A.num_rows);
@@ -46,10 +26,9 @@ Times measure(const seidel::CsrMatrix<>& A, const Choices& choices, Smoother& sm
   if (!check_against_plain_loop(smoother, A, b))
     std::cerr << "The next row is not checked: its sweep overflows.\n";
   const Operator spmv = baseline_spmv(A);
-  std::vector<std::pair<std::string, std::function<void()>>> calls{
-      {"SpMV, us", [&] { spmv(y, b); }},
-      {"sweep", [&] { smoother.precondition(space, z, b); }},
-      {"from x", [&] { smoother.apply(space, x, b); }}};
+  Calls calls{{"SpMV, us", [&] { spmv(y, b); }},
+              {"sweep", [&] { smoother.precondition(space, z, b); }},
+              {"from x", [&] { smoother.apply(space, x, b); }}};
   if (choices.has_loop) {
     calls.emplace_back("loop", [loop = PlainLoop<double>(A, b)]() mutable {
       std::fill(loop.x.begin(), loop.x.end(), 0);
@@ -65,23 +44,6 @@ Times measure(const seidel::CsrMatrix<>& A, const Choices& choices, Smoother& sm
   times.emplace_back("setup", 1e3 * setup);
   times.emplace_back("update", 1e3 * median_milliseconds([&] { smoother.update_values(space, A); }));
   return times;
-}
-
-void print_row(const std::string& first_cells, const Times& times) {
-  std::cout << "| " << first_cells << " | " << std::fixed << std::setprecision(1) << times[0].second;
-  for (std::size_t k = 1; k < times.size(); ++k) {
-    const double ratio = times[k].second / times[0].second;
-    std::cout << " | " << std::setprecision(ratio < 10 ? 2 : 0) << ratio;
-  }
-  std::cout << " |" << std::endl;
-}
-
-void print_headings(const std::string& name, const Times& times) {
-  std::cout << "\n| " << name << " | rows | entries a row | colors |";
-  for (const auto& time : times) std::cout << ' ' << time.first << " |";
-  std::cout << "\n|";
-  for (std::size_t k = 0; k < times.size() + 4; ++k) std::cout << "---|";
-  std::cout << '\n';
 }
 
 void report(const std::string& name, const Choices& choices) {
@@ -105,7 +67,7 @@ void report(const std::string& name, const Choices& choices) {
     } catch (const std::exception& error) {
       throw seidel::Error(member.string() + ": " + error.what());
     }
-    if (sums.empty()) print_headings(name, times);
+    if (sums.empty()) print_headings({name, "rows", "entries a row", "colors"}, times);
     print_row(seidel::detail::concat(member.filename().string(), " | ", A.num_rows, " | ",
                                      A.values.size() / A.num_rows, " | ", smoother.num_colors()),
               times);

@@ -150,7 +150,8 @@ class Workload {
   /// A lower bound: each stored entry once, and each vector once for each half that needs it.
   double sweep_bytes() const {
     const auto& engine = smoother_.impl_engine();
-    if (!engine.is_one_symmetric_sweep_of(seidel::detail::fingerprint(space_, A_))) return 0;
+    if (engine.splitting_of(seidel::detail::fingerprint(space_, A_)) != seidel::detail::Splitting::sor)
+      return 0;
     using seidel::detail::bytes_of;
     const auto& layout = engine.layout();
     const auto& values = engine.matrix().values;

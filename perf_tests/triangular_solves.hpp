@@ -1,16 +1,17 @@
-// cuSPARSE's two triangular solves, the peer of a symmetric sweep in the natural order. Only for CUDA builds.
+// cuSPARSE's triangular solves and ILU(0). Only for CUDA builds.
 #pragma once
 
-#include <vector>
-#include "checks.hpp"
 #include "cusparse.hpp"
 #include "timing.hpp"
+#include "triangle_of.hpp"
 
 /// x = inverse(T) b, for one triangle T of A with its diagonal, stored on its own and analyzed beforehand.
 class TriangularSolve {
  public:
-  TriangularSolve(const seidel::CsrMatrix<>& A, cusparseFillMode_t side, const Vector& x, const Vector& b)
-      : triangle_(triangle_of(A, side)), x_(cusparse_vector(x)), b_(cusparse_vector(b)) {
+  TriangularSolve(const seidel::CsrMatrix<>& A, seidel::TriangularPart part, const Vector& x, const Vector& b)
+      : triangle_(triangle_of(A, part)), x_(cusparse_vector(x)), b_(cusparse_vector(b)) {
+    cusparseFillMode_t side =
+        part == seidel::TriangularPart::lower ? CUSPARSE_FILL_MODE_LOWER : CUSPARSE_FILL_MODE_UPPER;
     check_cusparse(cusparseSpMatSetAttribute(matrix_.get(), CUSPARSE_SPMAT_FILL_MODE, &side, sizeof(side)));
     cusparseSpSVDescr_t plan = nullptr;
     check_cusparse(cusparseSpSV_createDescr(&plan));
@@ -21,27 +22,13 @@ class TriangularSolve {
     call(cusparseSpSV_analysis, buffer_.data());
   }
 
-  void operator()() const { call(cusparseSpSV_solve); }
-
- private:
-  static seidel::CsrMatrix<> triangle_of(const seidel::CsrMatrix<>& A, cusparseFillMode_t side) {
-    const auto row_map = on_host(A.row_map);
-    const auto entries = on_host(A.entries);
-    const auto values = on_host(A.values);
-    std::vector<int> kept_row_map{0}, kept_entries;
-    std::vector<double> kept_values;
-    for (int row = 0; row < A.num_rows; ++row) {
-      for (int k = row_map(row); k < row_map(row + 1); ++k) {
-        if (side == CUSPARSE_FILL_MODE_LOWER ? entries(k) > row : entries(k) < row) continue;
-        kept_entries.push_back(entries(k));
-        kept_values.push_back(values(k));
-      }
-      kept_row_map.push_back(static_cast<int>(kept_entries.size()));
-    }
-    return seidel::csr(A.num_rows, A.num_cols, on_device(kept_row_map), on_device(kept_entries),
-                       on_device(kept_values));
+  void operator()(const Vector& x, const Vector& b) const {
+    check_cusparse(cusparseDnVecSetValues(x_.get(), x.data()));
+    check_cusparse(cusparseDnVecSetValues(b_.get(), b.data()));
+    call(cusparseSpSV_solve);
   }
 
+ private:
   template <class Function, class... Last>
   void call(Function function, Last... last) const {
     const double one = 1;
@@ -61,10 +48,35 @@ class TriangularSolve {
 /// D that a symmetric sweep needs between them is left out of the time.
 inline double time_triangular_solves(const Vector& y, const seidel::CsrMatrix<>& A, const Vector& b) {
   const Vector z("z", y.size());
-  const TriangularSolve forward(A, CUSPARSE_FILL_MODE_LOWER, y, b);
-  const TriangularSolve backward(A, CUSPARSE_FILL_MODE_UPPER, z, y);
+  const TriangularSolve forward(A, seidel::TriangularPart::lower, y, b);
+  const TriangularSolve backward(A, seidel::TriangularPart::upper, z, y);
   return median_milliseconds([&] {
-    forward();
-    backward();
+    forward(y, b);
+    backward(z, y);
   });
 }
+
+// cuSPARSE has deprecated its only ILU(0).
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wdeprecated-declarations"
+/// The numeric phase for a sorted A, with the copy of the values that it overwrites.
+inline std::function<void()> cusparse_ilu0(const seidel::CsrMatrix<>& A) {
+  cusparseMatDescr_t new_shape = nullptr;
+  csrilu02Info_t new_plan = nullptr;
+  check_cusparse(cusparseCreateMatDescr(&new_shape));
+  check_cusparse(cusparseCreateCsrilu02Info(&new_plan));
+  const std::shared_ptr<cusparseMatDescr> shape(new_shape, cusparseDestroyMatDescr);
+  const std::shared_ptr<csrilu02Info> plan(new_plan, cusparseDestroyCsrilu02Info);
+  const Vector values("cuSPARSE factors", A.values.size());
+  const auto call = [=, handle = cusparse_handle()](auto function, auto... last) {
+    Kokkos::deep_copy(Space(), values, A.values);
+    check_cusparse(function(handle.get(), static_cast<int>(A.num_rows), values.extent_int(0), shape.get(),
+                            values.data(), A.row_map.data(), A.entries.data(), plan.get(), last...));
+  };
+  int bytes = 0;
+  call(cusparseDcsrilu02_bufferSize, &bytes);
+  const Kokkos::View<char*> buffer("cuSPARSE buffer", bytes);
+  call(cusparseDcsrilu02_analysis, CUSPARSE_SOLVE_POLICY_USE_LEVEL, buffer.data());
+  return [=] { call(cusparseDcsrilu02, CUSPARSE_SOLVE_POLICY_USE_LEVEL, buffer.data()); };
+}
+#pragma GCC diagnostic pop

@@ -1,3 +1,4 @@
 #include "smoothers.hpp"
 
 SEIDEL_OTHER_METHODS(, Real);
+SEIDEL_PRODUCTS(, Real);

@@ -3,7 +3,9 @@
 #pragma once
 
 #include <seidel/prepared/detail/sweep_factors.hpp>
+#include <seidel/prepared/prepared_matrix.hpp>
 #include <seidel/smoother/any_smoother.hpp>
+#include <seidel/smoother/triangular_solver.hpp>
 
 namespace prebuilt {
 
@@ -25,6 +27,9 @@ using Hybrid = seidel::detail::StoredMatrix<double, int, std::size_t, Device>;  
 
 #define SEIDEL_GAUSS_SEIDEL(linkage, Stored)         \
   SEIDEL_ENGINE(linkage, GaussSeidelMethod, Stored); \
+  SEIDEL_ENGINE(linkage, DiluMethod, Stored);        \
+  SEIDEL_ENGINE(linkage, Ilu0Method, Stored);        \
+  SEIDEL_ENGINE(linkage, TriangularMethod, Stored);  \
   linkage template struct seidel::detail::SweepFactors<prebuilt::Stored>
 
 #define SEIDEL_OTHER_METHODS(linkage, Stored)             \
@@ -32,11 +37,15 @@ using Hybrid = seidel::detail::StoredMatrix<double, int, std::size_t, Device>;  
   SEIDEL_ENGINE(linkage, TwoStageMethod, Stored);         \
   SEIDEL_ENGINE(linkage, JacobiMethod, Stored);           \
   SEIDEL_ENGINE(linkage, ChebyshevMethod, Stored)
+
+#define SEIDEL_PRODUCTS(linkage, Stored) linkage template class seidel::detail::Multiplier<prebuilt::Stored>
 // NOLINTEND(bugprone-macro-parentheses)
 
 SEIDEL_GAUSS_SEIDEL(extern, Real);
 SEIDEL_OTHER_METHODS(extern, Real);
+SEIDEL_PRODUCTS(extern, Real);
 SEIDEL_GAUSS_SEIDEL(extern, Complex);
 SEIDEL_OTHER_METHODS(extern, Complex);
+SEIDEL_PRODUCTS(extern, Complex);
 SEIDEL_GAUSS_SEIDEL(extern, Hybrid);
 SEIDEL_OTHER_METHODS(extern, Hybrid);

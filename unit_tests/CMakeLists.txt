@@ -35,11 +35,11 @@ seidel_add_tests(launch call_order capture decide decide_property lane_sums laun
 seidel_add_tests(reduce exact fold multivectors reduce segments thread_count vectors)
 seidel_add_tests(sparse residual_norm spmv)
 seidel_add_tests(ordering first_fit tiles)
-seidel_add_tests(prepared bundles layout)
-seidel_add_tests(smoother any_smoother asynchrony automatic_order bad_input blocks chebyshev diagonal halo
-                 method_types methods orders sweep types)
+seidel_add_tests(prepared bundles layout nodes prepared_matrix)
+seidel_add_tests(smoother any_smoother asynchrony automatic_order bad_input blocks chebyshev diagonal factors halo
+                 method_types methods orders singular_blocks sweep triangular_solver types)
 seidel_add_tests(program compiler executor random_programs)
-seidel_add_tests(solver eisenstat failures scaling solver)
+seidel_add_tests(solver eisenstat failures operators scaling solver)
 seidel_add_tests(io corpus matrix_market model_problems)
 if(SEIDEL_BUILD_PROGRAMS)
   find_package(nlohmann_json REQUIRED)

@@ -37,8 +37,13 @@ void use_every_kernel(const Space& space) {
   const Kokkos::View<Scalar*> x("x", 8), b("b", 8);
   const Kokkos::View<Scalar**> xs("xs", 8, 2), bs("bs", 8, 2);
   seidel::GaussSeidel smoother(space, A);
-  if constexpr (std::is_arithmetic_v<Scalar>)
-    seidel::AnySmoother(space, seidel::BsrMatrix<Scalar, Index, Index>(), "");
+  if constexpr (std::is_arithmetic_v<Scalar>) {
+    const seidel::BsrMatrix<Scalar, Index, Index> blocks;
+    seidel::AnySmoother(space, blocks, "");
+    seidel::TriangularSolver(space, A).solve(space, x, b);
+    seidel::spmv(space, xs, blocks, bs, {2, 3, seidel::MatrixForm::adjoint});
+    seidel::spmv(space, xs, seidel::PreparedMatrix(space, smoother), bs);
+  }
   smoother.update_values(space, A);
   smoother.apply(space, xs, bs);
   seidel::cg(space, x, A, b, smoother);

@@ -5,6 +5,7 @@
 #include <seidel/io/matrix_market_writer.hpp>
 #include <seidel/io/model_problems.hpp>
 #include <seidel/launch/launch.hpp>
+#include <seidel/prepared/prepared_matrix.hpp>
 #include <seidel/program/program.hpp>
 #include <seidel/reduce/exact.hpp>
 #include <seidel/reduce/inner_products.hpp>
@@ -14,9 +15,12 @@
 #include <seidel/smoother/any_smoother.hpp>
 #include <seidel/smoother/block_gauss_seidel.hpp>
 #include <seidel/smoother/chebyshev.hpp>
+#include <seidel/smoother/dilu.hpp>
 #include <seidel/smoother/gauss_seidel.hpp>
+#include <seidel/smoother/ilu0.hpp>
 #include <seidel/smoother/jacobi.hpp>
 #include <seidel/smoother/smoother_base.hpp>
+#include <seidel/smoother/triangular_solver.hpp>
 #include <seidel/smoother/two_stage.hpp>
 #include <seidel/solver/cg.hpp>
 #include <seidel/solver/gmres.hpp>

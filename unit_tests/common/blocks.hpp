@@ -39,6 +39,14 @@ struct BlockMatrix {
                        to_vector(values));
   }
 
+  /// Multiplies every value.
+  void scale(double factor) {
+    for (Number& value : values) value *= factor;
+    for (auto& row : points.rows) {
+      for (auto& entry : row) entry.second *= factor;
+    }
+  }
+
  private:
   void add(int row, int column, const Numbers& block) {
     entries.push_back(column);

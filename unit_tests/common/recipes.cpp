@@ -21,6 +21,8 @@ class Cook {
         jacobi(omega_);
       } else if (recipe_.kind == Kind::chebyshev) {
         chebyshev();
+      } else if (recipe_.kind == Kind::dilu || recipe_.kind == Kind::ilu0) {
+        correct_with_factors();
       } else {
         if (recipe_.forward) half(true);
         if (recipe_.backward) half(false);
@@ -31,7 +33,52 @@ class Cook {
     return x;
   }
 
+  /// Gaussian elimination in the recipe's order, which drops all that falls outside the pattern.
+  std::vector<std::map<int, Wide>> factors() const {
+    const int n = A_.num_rows();
+    const std::vector<int> rank = ranks();
+    std::vector<std::map<int, Wide>> rows(n);
+    for (const int i : recipe_.order) {
+      std::map<int, int> earlier;
+      rows[i][i] = 0;
+      for (const auto& [j, value] : A_.rows[i]) {
+        if (j < n) rows[i][j] += Wide(value);
+        if (j < n && rank[j] < rank[i]) earlier[rank[j]] = j;
+      }
+      for (const auto& [its_rank, k] : earlier) {
+        const Wide factor = rows[i][k] / rows[k][k];
+        for (const auto& [j, value] : rows[k]) {
+          const bool is_kept = recipe_.kind == Recipe::Kind::ilu0 ? rows[i].count(j) > 0 : j == i;
+          if (rank[j] > its_rank && is_kept) rows[i][j] -= factor * value;
+        }
+      }
+    }
+    return rows;
+  }
+
  private:
+  std::vector<int> ranks() const {
+    std::vector<int> rank(A_.num_rows());
+    for (int k = 0; k < A_.num_rows(); ++k) rank[recipe_.order.at(k)] = k;
+    return rank;
+  }
+
+  void correct_with_factors() {
+    if (factors_.empty()) factors_ = factors();
+    const std::vector<int> rank = ranks();
+    Wides z(A_.num_rows());
+    const auto beside = [&](int i, bool is_below) {
+      Wide sum = 0;
+      for (const auto& [j, value] : factors_[i])
+        sum += j != i && (rank[j] < rank[i]) == is_below ? value * z[j] : 0;
+      return sum;
+    };
+    for (const int i : recipe_.order) z[i] = (residual(i) - beside(i, true)) / factors_[i][i];
+    for (auto i = recipe_.order.rbegin(); i != recipe_.order.rend(); ++i)
+      z[*i] -= beside(*i, false) / factors_[*i][*i];
+    for (int i = 0; i < A_.num_rows(); ++i) x_[i] += omega_ * z[i];
+  }
+
   template <class Takes>
   Wide product(int i, const Wides& x, const Takes& takes) const {
     Wide sum = 0;
@@ -49,7 +96,13 @@ class Cook {
 
   void jacobi(Wide weight) {
     Wides next = x_;
-    for (int i = 0; i < A_.num_rows(); ++i) next[i] += weight * inverse(i) * residual(i);
+    for (int i = 0; i < A_.num_rows(); i += recipe_.block_size) {
+      if (recipe_.block_size == 1) {
+        next[i] += weight * inverse(i) * residual(i);
+      } else {
+        relax_block(i, weight, next);
+      }
+    }
     x_ = next;
   }
 
@@ -69,13 +122,13 @@ class Cook {
       if (recipe_.kind == Recipe::Kind::sor) {
         x_[i] += omega_ * inverse(i) * residual(i);
       } else if (i % recipe_.block_size == 0) {
-        relax_block(i);
+        relax_block(i, omega_, x_);
       }
     }
   }
 
   /// Solves with the diagonal block by Gaussian elimination.
-  void relax_block(int first) {
+  void relax_block(int first, Wide weight, Wides& next) const {
     const int n = recipe_.block_size;
     std::vector<Wides> rows(n, Wides(n + 1));
     for (int i = 0; i < n; ++i) {
@@ -95,7 +148,7 @@ class Cook {
     for (int i = n - 1; i >= 0; --i) {
       for (int j = i + 1; j < n; ++j) rows[i][n] -= rows[i][j] * rows[j][n];
       rows[i][n] /= rows[i][i];
-      x_[first + i] += omega_ * rows[i][n];
+      next[first + i] += weight * rows[i][n];
     }
   }
 
@@ -127,6 +180,7 @@ class Cook {
   const Matrix& A_;
   Wides x_, b_;
   Wide omega_;
+  std::vector<std::map<int, Wide>> factors_;
 };
 
 }  // namespace
@@ -135,6 +189,12 @@ Numbers smooth(const Recipe& recipe, const Matrix& A, const Numbers& x, const Nu
                Arithmetic arithmetic) {
   return arithmetic == Arithmetic::long_double ? Cook<long double>(recipe, A, x, b).run()
                                                : Cook<double>(recipe, A, x, b).run();
+}
+
+std::vector<std::map<int, Number>> incomplete_factors(const Recipe& recipe, const Matrix& A) {
+  std::vector<std::map<int, Number>> rows;
+  for (const auto& row : Cook<double>(recipe, A, {}, {}).factors()) rows.push_back(row);
+  return rows;
 }
 
 Numbers residual_of(const Matrix& A, const Numbers& x, const Numbers& b) {

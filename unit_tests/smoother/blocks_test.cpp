@@ -47,10 +47,7 @@ TEST(Blocks, ABsrMatrixServesEveryMethodAndItsUpdates) {
     SCOPED_TRACE(method.name);
     BlockMatrix A(random, 30, std::max(method.rows_multiple, 2));
     seidel::AnySmoother smoother(Space(), A.bsr(), method.parameters);
-    for (Number& value : A.values) value *= -2;
-    for (auto& row : A.points.rows) {
-      for (auto& entry : row) entry.second *= -2;
-    }
+    A.scale(-2);
     smoother.update_values(Space(), A.bsr());
     expect_method(random, method, smoother, A.points);
   }

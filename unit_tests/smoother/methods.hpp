@@ -13,9 +13,12 @@ struct MethodCase {
   Recipe recipe;
   int rows_multiple = 1;
 
-  bool has_direction() const { return recipe.kind != Recipe::Kind::jacobi && has_omega(); }
+  bool has_factors() const { return recipe.kind == Recipe::Kind::dilu || recipe.kind == Recipe::Kind::ilu0; }
+  bool has_direction() const { return recipe.kind != Recipe::Kind::jacobi && has_omega() && !has_factors(); }
   bool has_omega() const { return recipe.kind != Recipe::Kind::chebyshev; }
-  bool inverts_rows() const { return recipe.kind != Recipe::Kind::block; }
+  bool inverts_rows() const {
+    return recipe.kind != Recipe::Kind::block && recipe.block_size == 1 && !has_factors();
+  }
 
   /// The nearest to `wanted` that the method takes.
   Sweep allowed(const Sweep& wanted) const {
@@ -66,7 +69,15 @@ inline std::vector<MethodCase> all_methods() {
           {"jacobi", "method=jacobi", {Kind::jacobi}},
           {"chebyshev",
            "method=chebyshev degree=3 max_eigenvalue=2 boost=1.25 eigenvalue_ratio=8",
-           {Kind::chebyshev, 1, 1, 1, 1, false, 3, 0.25, 2.5}}};
+           {Kind::chebyshev, 1, 1, 1, 1, false, 3, 0.25, 2.5}},
+          {"block_jacobi", "method=jacobi block_size=3", {Kind::jacobi, 3}, 3},
+          {"block_chebyshev",
+           "method=chebyshev block_size=2 max_eigenvalue=2 boost=1.25 eigenvalue_ratio=8",
+           {Kind::chebyshev, 2, 1, 1, 1, false, 2, 0.25, 2.5},
+           2},
+          {"dilu", "method=dilu", {Kind::dilu}},
+          {"ilu0", "method=ilu0", {Kind::ilu0}},
+          {"natural_ilu0", "method=ilu0 ordering=natural", {Kind::ilu0}}};
 }
 
 inline MethodCase method_named(const std::string& name) {

@@ -67,7 +67,7 @@ TEST_P(Methods, EqualTheirRecipesOnTheCorpus) {
     const Numbers inverses = inverse_diagonal(A);
     const std::string more = method.inverts_rows() ? "zero_diagonal=skip" : "";
     if (!method.inverts_rows() && std::count(inverses.begin(), inverses.end(), 0.0) > 0) {
-      EXPECT_TRUE(refuses([&] { method.build(A); }, {"singular"}));
+      EXPECT_TRUE(refuses([&] { method.build(A); }, {method.has_factors() ? "pivot" : "singular"}));
     } else if (file.at("field") == "complex") {
       expect_on_file(random, method, method.build<Complex>(A, more), A);
     } else {
@@ -167,6 +167,7 @@ TEST_P(Methods, SumTheProductsBeforeSubtracting) {
 }
 
 TEST_P(Methods, InSinglePrecisionSweepTheRoundedMatrix) {
+  if (method.has_factors()) GTEST_SKIP() << "the factors are rounded after they have been computed";
   Matrix A = random_matrix(random, {300, 5, 8, {2000}});
   Matrix rounded = A;
   const int block = method.recipe.block_size;
@@ -196,8 +197,10 @@ TEST_P(Methods, RefuseSkipOrFloorAZeroDiagonal) {
   A.rows[31].clear();
   A.rows[40] = {{40, 2}, {3, 1}, {40, -2}};
   if (!method.inverts_rows()) {
-    EXPECT_TRUE(refuses([&] { method.build(A); }, {"(rows 30 to", "singular"}));
-    EXPECT_TRUE(refuses([&] { method.build(A, "zero_diagonal=skip"); }, {"no key 'zero_diagonal'"}));
+    A.rows[40] = {{40, 2}};
+    EXPECT_TRUE(
+        refuses([&] { method.build(A); }, {method.has_factors() ? "pivot of row 31 " : "(rows 30 to"}));
+    EXPECT_TRUE(refuses([&] { method.build(A, "zero_diagonal=skip"); }, {"zero_diagonal"}));
     return;
   }
   EXPECT_TRUE(refuses([&] { method.build(A); }, {"row 31 ", "2 of the 60 rows"}));

@@ -1,7 +1,8 @@
 #include <seidel/sparse/spmv.hpp>
-#include "common/device.hpp"
+#include "common/blocks.hpp"
 #include "common/errors.hpp"
 #include "common/launch_settings.hpp"
+#include "common/products.hpp"
 
 namespace spmv_test {
 
@@ -66,6 +67,52 @@ TEST(Spmv, GivesEachColumnOfABatchItsOwnProduct) {
     seidel::spmv(Space(), y, to_csr(A), x);
     for (int j = 0; j < width; ++j) EXPECT_EQ(get_column(y, j), multiply(A, get_column(x, j)));
   }
+}
+
+TEST(Spmv, ScalesAddsAndTakesEveryForm) {
+  Random random(76);
+  for (int trial = 0; trial < 10; ++trial) {
+    const Matrix A = with_row_lengths(random, mixed_lengths(random), true);
+    expect_every_product<Kokkos::complex<double>>(random, to_csr<Kokkos::complex<double>>(A), A);
+  }
+  for (const auto& lengths : {std::vector<int>{}, std::vector<int>(9, 0), std::vector<int>(40000, 3)}) {
+    const Matrix A = with_row_lengths(random, lengths);
+    expect_every_product<double>(random, to_csr(A), A);
+  }
+}
+
+TEST(Spmv, TakesBlocksInEveryForm) {
+  Random random(77);
+  for (const int size : {1, 3, 4, 9}) {
+    const BlockMatrix A(random, 700, size);
+    expect_every_product<double>(random, A.bsr(), A.points);
+  }
+}
+
+TEST(Spmv, KeepsATransposedRowInTheOrderOfItsSources) {
+  Matrix A{1, std::vector<Matrix::Row>(30000)};
+  A.rows[0] = {{0, 0x1p60}};
+  A.rows[15000] = {{0, -0x1p60}};
+  A.rows[29999] = {{0, 1}};
+  const auto T = seidel::detail::transpose("test", Space(), to_csr(A));
+  EXPECT_EQ(download(T.entries), std::vector<int>({0, 15000, 29999}));
+  EXPECT_EQ(to_numbers(T.values), Numbers({0x1p60, -0x1p60, 1}));
+}
+
+TEST(Spmv, ChecksThePatternThatItTransposes) {
+  const seidel::SpmvOptions<> transposed{1, 0, seidel::MatrixForm::transposed};
+  const auto y = to_vector({7, 7}), x = to_vector({1});
+  EXPECT_TRUE(refuses(
+      [&] {
+        seidel::spmv(Space(), y, to_csr({2, {{{5, 1}}}}), x, transposed);
+      },
+      {"column 5"}));
+  EXPECT_TRUE(refuses(
+      [&] {
+        seidel::spmv(Space(), x, to_csr({2, {{{1, 1}}}}), y, transposed);
+      },
+      {"y has 1 rows", "2 columns, and is transposed"}));
+  EXPECT_EQ(to_numbers(y), Numbers({7, 7}));
 }
 
 TEST(Spmv, RefusesWrongSizesAndAliasing) {

@@ -1,7 +1,8 @@
 #pragma once
 
+#include <seidel/smoother/detail/block_diagonal.hpp>
 #include <seidel/smoother/detail/block_relaxation.hpp>
-#include <seidel/smoother/detail/choose_order.hpp>
+#include <seidel/smoother/detail/lay_out_in_order.hpp>
 #include <seidel/smoother/detail/sweep_plan.hpp>
 #include <seidel/smoother/smoother_base.hpp>
 
@@ -10,10 +11,11 @@ namespace seidel {
 template <class Ordinal = int, class Device = DefaultDevice>
 struct BlockGaussSeidelOptions {
   std::int64_t block_size = 0;              ///< 0 takes it from a BsrMatrix
-  Ordering ordering = Ordering::automatic;  ///< of the blocks: multicolor, or natural with a launch a level
+  Ordering ordering = Ordering::automatic;  ///< of the blocks: any but cluster
   Labeling<Ordinal, Device> coloring;       ///< replaces first-fit
   std::int64_t long_row_threshold = 0;
   Precision precision = Precision::full;  ///< of the values outside the diagonal blocks
+  SingularBlock singular_block = SingularBlock::error;
 };
 
 namespace detail {
@@ -32,7 +34,7 @@ class BlockGaussSeidelMethod : public Method<Stored> {
 
   static Options read_options(ParameterReader& reader, const std::string& /*key*/) {
     Options options;
-    reader.read("block_size", options.block_size);
+    read_blocks(reader, options);
     reader.read("ordering", options.ordering,
                 {{"auto", Ordering::automatic},
                  {"multicolor", Ordering::multicolor},
@@ -49,7 +51,7 @@ class BlockGaussSeidelMethod : public Method<Stored> {
 
   BlockGaussSeidelMethod(const char* call, const Space& /*space*/, const typename Stored::Csr& A,
                          const Options& options)
-      : blocks_{options.block_size} {
+      : on_singular_(options.singular_block), size_(options.block_size) {
     if (options.ordering == Ordering::cluster)
       fail(call, "blocks are ordered by color or naturally, not in clusters");
     if (options.ordering == Ordering::natural && options.coloring)
@@ -59,10 +61,22 @@ class BlockGaussSeidelMethod : public Method<Stored> {
 
   static Stored store(const char* call, const Space& space, const typename Stored::Csr& A,
                       const Options& options) {
-    const bool is_natural = options.ordering == Ordering::natural;
     StorageFormat format = format_for(call, A, options);
     format.block_size = options.block_size;
+    const bool has_nodes =
+        !options.coloring && fits_nodes(space, A, format.block_size, options.long_row_threshold);
+    const GaussSeidelOptions<Scalar, Ordinal, typename Stored::device_type> order{options.ordering};
+    return {space,
+            has_nodes
+                ? lay_out_nodes_in_order<Stored>(call, space, A, order, format.block_size, format.block_size)
+                : lay_out_by_levels(call, space, A, options, format),
+            options.precision == Precision::single};
+  }
 
+  static typename Stored::Layout lay_out_by_levels(const char* call, const Space& space,
+                                                   const typename Stored::Csr& A, const Options& options,
+                                                   const StorageFormat& format) {
+    const bool is_natural = options.ordering == Ordering::natural;
     const Groups<Ordinal> blocks = equal_groups(first_integers<Ordinal>(A.num_rows), options.block_size);
     const auto graph = contract(space, host_pattern(space, A), blocks);
     const Groups<Ordinal> rows =
@@ -78,19 +92,20 @@ class BlockGaussSeidelMethod : public Method<Stored> {
     } else {
       layout.color_offsets = rows.offsets;
     }
-    return Stored(space, std::move(layout), options.precision == Precision::single);
+    return layout;
   }
 
-  std::size_t bytes() const { return bytes_of(blocks_.values, blocks_.inverses); }
-  std::size_t scratch_values() const { return larger<Index>(rows_per_team, blocks_.size); }
+  std::size_t bytes() const { return bytes_of(inverses_); }
+  std::size_t scratch_values() const { return larger<Index>(rows_per_team, size_); }
 
   template <class Pool>
-  void set_values(const char* call, const Space& space, const Stored& matrix, const typename Stored::Csr& A,
+  void set_values(const char* call, const Space& space, Stored& matrix, const typename Stored::Csr& A,
                   const Inverses& /*none*/, const Pool& /*pool*/) {
-    const auto fresh = invert_diagonal_blocks<Stored>(call, space, *matrix.layout, A);
+    const auto fresh = invert_diagonal_blocks<Stored>(call, space, *matrix.layout, A, on_singular_);
     fill_values(space, matrix, A);
     fence(space, call);
-    blocks_ = fresh;
+    matrix.values.blocks = fresh.values;
+    inverses_ = fresh.inverses;
   }
 
   template <class Value>
@@ -108,20 +123,26 @@ class BlockGaussSeidelMethod : public Method<Stored> {
              const Work<Value>& work) const {
     const auto& layout = runner.layout;
     const SweepPlan plan(layout, given, Turns::apart);
+    const DiagonalBlocks<Scalar> inverses{inverses_.data(), static_cast<int>(size_)};
+    if (plan.gathers_apart) gather(runner.space, layout, work.kept, given.b);
     load_x(runner.space, layout, work.x, given);
     plan.for_each_stage(layout.stages, [&](const Stage& stage, const HalfSweep& half, const auto& /*back*/) {
-      runner.run_blocks(stage,
-                        BlockRelaxation<Stored, Value>{layout.order.data(), blocks_, work.x, work.kept,
-                                                       given.b, given.x, given.omega, half},
-                        work.residuals);
+      runner.run_blocks(
+          stage,
+          BlockRelaxation<Stored, Value>{layout.order.data(), runner.matrix.diagonal_blocks(), inverses,
+                                         work.x, work.kept, given.b, given.x, given.omega, half},
+          work.residuals);
     });
+    if (plan.scatters_apart) scatter(runner.space, layout, given.x, work.x);
     if (!given.residual) return;
-    store_residual(runner, blocks_, 0, layout.num_rows, *given.residual, given.b, work.x,
+    store_residual(runner, 0, layout.num_rows, *given.residual, given.b, work.x,
                    given.count > 0 ? work.kept : PermutedVector<Value>{}, plan.last_ahead());
   }
 
  private:
-  DiagonalBlocks<Scalar, Memory> blocks_;
+  SingularBlock on_singular_;
+  Index size_;
+  Array<Scalar, Memory> inverses_;
 };
 
 }  // namespace detail

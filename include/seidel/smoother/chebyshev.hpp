@@ -1,6 +1,6 @@
 #pragma once
 
-#include <seidel/smoother/detail/lanczos.hpp>
+#include <seidel/smoother/detail/block_lanczos.hpp>
 #include <seidel/smoother/detail/polynomial.hpp>
 #include <seidel/smoother/smoother_base.hpp>
 
@@ -14,12 +14,14 @@ struct ChebyshevOptions : PointOptions<Scalar, Device> {
   int estimate_steps = 0;     ///< Lanczos steps; 0 means 20
   double eigenvalue_ratio = 30;
   double boost = 1.1;
+  std::int64_t block_size = 1;  ///< above 1, dinv holds the inverses of the diagonal blocks of that size
+  SingularBlock singular_block = SingularBlock::error;
 };
 
 namespace detail {
 
 template <class Stored>
-class ChebyshevMethod : public PointMethod<Stored> {
+class ChebyshevMethod : public PolynomialMethod<Stored> {
  public:
   using Scalar = typename Stored::scalar_type;
   using Space = typename Stored::execution_space;
@@ -29,7 +31,7 @@ class ChebyshevMethod : public PointMethod<Stored> {
   static constexpr std::array keys{"chebyshev"};
 
   static Options read_options(ParameterReader& reader, const std::string& /*key*/) {
-    auto options = read_point_options<Options>(reader);
+    auto options = PolynomialMethod<Stored>::template read_polynomial_options<Options>(reader);
     reader.read("degree", options.degree);
     reader.read("max_eigenvalue", options.max_eigenvalue);
     reader.read("estimate_steps", options.estimate_steps);
@@ -39,7 +41,7 @@ class ChebyshevMethod : public PointMethod<Stored> {
   }
 
   ChebyshevMethod(const char* call, const Space& space, const typename Stored::Csr& A, const Options& options)
-      : PointMethod<Stored>(call, space, A, checked(call, options)),
+      : PolynomialMethod<Stored>(call, space, A, checked(call, options)),
         degree_(options.degree),
         estimate_steps_(options.max_eigenvalue > 0   ? 0
                         : options.estimate_steps > 0 ? options.estimate_steps
@@ -51,18 +53,47 @@ class ChebyshevMethod : public PointMethod<Stored> {
   double largest_eigenvalue() const { return largest_; }
 
   void check_sweep(const char* call, Direction direction, const Scalar& omega) const {
-    refuse_direction(call, direction);
+    refuse_direction(call, direction, "updates all rows at once");
     if (omega != Scalar(1)) fail(call, "omega must be 1, since the polynomial sets its own weights");
   }
 
   void set_values(const char* call, const Space& space, Stored& matrix, const typename Stored::Csr& A,
                   const typename Method<Stored>::Inverses& given,
                   const typename PointMethod<Stored>::Pool& pool) {
-    const auto fresh = this->new_diagonal(call, space, matrix, A, given, pool);
-    const double largest = estimate_steps_ > 0
-                               ? estimate_largest_eigenvalue(
-                                     space, A, view_of<Memory>(fresh.inverses, A.num_rows), estimate_steps_)
-                               : largest_;
+    double largest = largest_;
+    this->set_checked_values(call, space, matrix, A, given, pool, [&](const auto& inverses) {
+      if (estimate_steps_ > 0) largest = estimate_largest_eigenvalue(space, A, inverses, estimate_steps_);
+      check_eigenvalue(call, largest);
+    });
+    largest_ = largest;
+  }
+
+  template <class Value, class Pool>
+  static auto make_work(const Space& space, const typename Stored::Layout& layout, Pool& pool) {
+    auto work = PolynomialMethod<Stored>::template make_work<Value>(space, layout, pool);
+    work.d = pool.add_vector(space, layout);
+    return work;
+  }
+
+  template <class Work>
+  void sweep(const StageRunner<Stored>& runner, const SweepArguments<Scalar>& given, const Work& work) const {
+    static const std::string label = "seidel::Chebyshev::step";
+    const double center = largest_ * (boost_ + 1 / ratio_) / 2;
+    const double radius = largest_ * (boost_ - 1 / ratio_) / 2;
+    const auto weights = [](double gain, double momentum) {
+      return StepWeights<Scalar>{static_cast<real_t<Scalar>>(gain), static_cast<real_t<Scalar>>(momentum)};
+    };
+    double rho = 0;  // T_k / T_(k+1) at center / radius
+    this->apply_polynomial(runner, label, given, work, Index{given.count} * degree_, [&](Index step) {
+      const double previous = rho;
+      const bool restarts = step % degree_ == 0;
+      rho = restarts ? radius / center : 1 / (2 * center / radius - previous);
+      return restarts ? weights(1 / center, 0) : weights(2 * rho / radius, rho * previous);
+    });
+  }
+
+ private:
+  void check_eigenvalue(const char* call, double largest) const {
     if (!is_finite(largest) || largest <= 0) {
       fail(call, "the largest eigenvalue of dinv A was estimated as ", largest,
            ", but Chebyshev needs positive ones; set max_eigenvalue, or use another method");
@@ -72,37 +103,8 @@ class ChebyshevMethod : public PointMethod<Stored> {
       fail(call, "the largest eigenvalue, ", largest, ", times the boost, ", boost_,
            ", is too near the ends of the scalar's range");
     }
-    this->commit(call, space, matrix, A, fresh);
-    largest_ = largest;
   }
 
-  template <class Value>
-  using Work = PolynomialWork<Value>;
-
-  template <class Value, class Pool>
-  static Work<Value> make_work(const Space& space, const typename Stored::Layout& layout, Pool& pool) {
-    return {{pool.add_vector(space, layout), pool.add_vector(space, layout)}, pool.add_vector(space, layout)};
-  }
-
-  template <class Value>
-  void sweep(const StageRunner<Stored>& runner, const SweepArguments<Scalar>& given,
-             const Work<Value>& work) const {
-    static const std::string label = "seidel::Chebyshev::step";
-    const double center = largest_ * (boost_ + 1 / ratio_) / 2;
-    const double radius = largest_ * (boost_ - 1 / ratio_) / 2;
-    const auto weights = [](double gain, double momentum) {
-      return StepWeights<Scalar>{static_cast<real_t<Scalar>>(gain), static_cast<real_t<Scalar>>(momentum)};
-    };
-    double rho = 0;  // T_k / T_(k+1) at center / radius
-    apply_polynomial(runner, label, given, work, Index{given.count} * degree_, [&](Index step) {
-      const double previous = rho;
-      const bool restarts = step % degree_ == 0;
-      rho = restarts ? radius / center : 1 / (2 * center / radius - previous);
-      return restarts ? weights(1 / center, 0) : weights(2 * rho / radius, rho * previous);
-    });
-  }
-
- private:
   static const Options& checked(const char* call, const Options& options) {
     const auto require = [&](double value, bool holds, const char* option, const char* rule) {
       if (!is_finite(value) || !holds) fail(call, option, " is ", value, "; it must be ", rule);

@@ -1,10 +1,9 @@
 #pragma once
 
-#include <seidel/prepared/detail/boundary.hpp>
 #include <seidel/prepared/detail/relaxation.hpp>
+#include <seidel/smoother/detail/lay_out_in_order.hpp>
 #include <seidel/smoother/detail/overlap.hpp>
 #include <seidel/smoother/detail/point_method.hpp>
-#include <seidel/smoother/detail/row_order.hpp>
 #include <seidel/smoother/detail/sweep_plan.hpp>
 #include <seidel/smoother/smoother_base.hpp>
 
@@ -19,7 +18,7 @@ struct GaussSeidelMethod : PointMethod<Stored> {
   using Options = GaussSeidelOptions<Scalar, typename Stored::ordinal_type, Kokkos::Device<Space, Memory>>;
   static constexpr const char* name = "seidel::GaussSeidel";
   static constexpr std::array keys{"auto", "multicolor", "natural", "cluster"};  // by Ordering
-  static constexpr bool is_sor = true;
+  static constexpr Splitting splitting = Splitting::sor;
 
   using PointMethod<Stored>::PointMethod;
 
@@ -27,15 +26,7 @@ struct GaussSeidelMethod : PointMethod<Stored> {
     auto options = read_point_options<Options>(reader);
     options.ordering =
         static_cast<Ordering>(std::find(std::begin(keys), std::end(keys), key) - std::begin(keys));
-    if (options.ordering != Ordering::natural) {
-      reader.read("color_order", options.color_order,
-                  {{"ascending", ColorOrder::ascending}, {"descending", ColorOrder::descending}});
-    }
-    if (options.ordering == Ordering::cluster) {
-      reader.read("cluster_size", options.cluster_size);
-    } else {
-      reader.read("block_size", options.block_size);
-    }
+    read_order_keys(reader, options);
     return options;
   }
 
@@ -49,22 +40,8 @@ struct GaussSeidelMethod : PointMethod<Stored> {
 
   static Stored store(const char* call, const Space& space, const typename Stored::Csr& A,
                       const Options& options) {
-    check_order_options(call, options, A.num_rows);
-    StorageFormat format = format_for(call, A, options);
-    auto rows = order_rows<Stored>(call, space, A, options, format.long_row_threshold);
-    format.near = reach_of_one_level(rows.schedule);
-    auto layout = lay_out<Stored>(call, space, A, rows.by_position, format);
-    add_schedule(space, layout, std::move(rows.schedule));
-    layout.sweep_order = rows.reported;
-    layout.color_offsets = rows.color_offsets;
-    layout.boundary = find_boundary(space, layout);
-    if (A.num_rows >= Backend<Space>::rows_to_permute_apart) {
-      // A tile stays in cache, so it does not matter how its rows are interleaved.
-      layout.gathers_apart =
-          is_scattered(space, Backend<Space>::sweeps_tiles ? rows.reported : rows.by_position);
-      layout.scatters_apart = layout.gathers_apart || Backend<Space>::coalesces;
-    }
-    return PointMethod<Stored>::with_room_for_values(space, std::move(layout), options.precision);
+    return PointMethod<Stored>::with_room_for_values(space, lay_out_in_order<Stored>(call, space, A, options),
+                                                     options.precision);
   }
 
   template <class Value>
@@ -117,12 +94,11 @@ struct GaussSeidelMethod : PointMethod<Stored> {
   template <class Value>
   static void find_residual(const StageRunner<Stored>& runner, const SweepArguments<Scalar>& given,
                             const SweepPlan<Scalar>& plan, const Work<Value>& work) {
-    const Diagonal<Scalar>& diagonal = runner.matrix.values.diagonal;
     const Index swept = given.count > 0 ? runner.layout.num_swept() : 0;
-    store_residual(runner, diagonal, 0, swept, plan.scatters_apart ? Columns<Scalar>{} : *given.residual,
-                   given.b, work.x, work.kept, plan.last_ahead());
+    store_residual(runner, 0, swept, plan.scatters_apart ? Columns<Scalar>{} : *given.residual, given.b,
+                   work.x, work.kept, plan.last_ahead());
     if (plan.scatters_apart) scatter(runner.space, runner.layout, *given.residual, work.kept);
-    store_residual(runner, diagonal, swept, runner.layout.num_rows, *given.residual, given.b, work.x);
+    store_residual(runner, swept, runner.layout.num_rows, *given.residual, given.b, work.x);
   }
 };
 

@@ -6,12 +6,15 @@
 namespace seidel {
 
 template <class Scalar = double, class Device = DefaultDevice>
-struct JacobiOptions : PointOptions<Scalar, Device> {};
+struct JacobiOptions : PointOptions<Scalar, Device> {
+  std::int64_t block_size = 1;  ///< above 1, dinv holds the inverses of the diagonal blocks of that size
+  SingularBlock singular_block = SingularBlock::error;
+};
 
 namespace detail {
 
 template <class Stored>
-struct JacobiMethod : PointMethod<Stored> {
+struct JacobiMethod : PolynomialMethod<Stored> {
   using Scalar = typename Stored::scalar_type;
   using Space = typename Stored::execution_space;
   using Memory = typename Stored::memory_space;
@@ -19,29 +22,26 @@ struct JacobiMethod : PointMethod<Stored> {
   static constexpr const char* name = "seidel::Jacobi";
   static constexpr std::array keys{"jacobi"};
 
-  using PointMethod<Stored>::PointMethod;
+  using PolynomialMethod<Stored>::PolynomialMethod;
 
   static Options read_options(ParameterReader& reader, const std::string& /*key*/) {
-    return read_point_options<Options>(reader);
+    return PolynomialMethod<Stored>::template read_polynomial_options<Options>(reader);
   }
 
   void check_sweep(const char* call, Direction direction, const Scalar& /*omega*/) const {
-    refuse_direction(call, direction);
+    refuse_direction(call, direction, "updates all rows at once");
   }
 
-  template <class Value>
-  using Work = PolynomialWork<Value>;
-
-  template <class Value, class Pool>
-  static Work<Value> make_work(const Space& space, const typename Stored::Layout& layout, Pool& pool) {
-    return {{pool.add_vector(space, layout), pool.add_vector(space, layout)}};
+  template <class Inverses, class Pool>
+  void set_values(const char* call, const Space& space, Stored& matrix, const typename Stored::Csr& A,
+                  const Inverses& given, const Pool& pool) {
+    this->set_checked_values(call, space, matrix, A, given, pool, [](const auto& /*inverses*/) {});
   }
 
-  template <class Value>
-  static void sweep(const StageRunner<Stored>& runner, const SweepArguments<Scalar>& given,
-                    const Work<Value>& work) {
+  template <class Work>
+  void sweep(const StageRunner<Stored>& runner, const SweepArguments<Scalar>& given, const Work& work) const {
     static const std::string label = "seidel::Jacobi::step";
-    apply_polynomial(runner, label, given, work, given.count, [&](Index /*step*/) {
+    this->apply_polynomial(runner, label, given, work, given.count, [&](Index /*step*/) {
       return StepWeights<Scalar>{given.omega, Scalar(0)};
     });
   }

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <optional>
 #include <seidel/ordering/labeling.hpp>
-#include <seidel/support/detail/kokkos_bridge.hpp>
+#include <seidel/prepared/storage_options.hpp>
 
 namespace seidel {
 
@@ -43,10 +43,12 @@ enum class DiagonalKind {
   l1_truncated  ///< plus half that sum, and only where |a_ii| is less than `l1_eta` times the half
 };
 
-/// Of the values off the diagonal. `single` moves the fixed point to that of the rounded matrix.
-enum class Precision { full, single };
-
-using DefaultDevice = Kokkos::DefaultExecutionSpace::device_type;
+/// What to do with a diagonal block that cannot be inverted.
+enum class SingularBlock {
+  error,
+  skip_zero_rows,  ///< a row that is zero within its block keeps its x, and the rest of the block is inverted
+  skip             ///< the same, and a block that is singular even then keeps all of its x
+};
 
 namespace detail {
 

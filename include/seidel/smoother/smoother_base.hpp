@@ -19,12 +19,6 @@ struct CallNames {
   std::string type, apply, precondition, update_values;
 };
 
-template <class Device>
-using plain_device = Kokkos::Device<typename Device::execution_space, typename Device::memory_space>;
-
-template <class Space, class Matrix>
-using device_for = Kokkos::Device<Space, typename plain_t<Matrix>::memory_space>;
-
 }  // namespace seidel::detail
 
 namespace seidel {
@@ -93,24 +87,15 @@ class SmootherBase {
       const execution_space& space, const Matrix& matrix,
       const std::optional<Kokkos::View<const Scalar*, memory_space>>& inverse_diagonal = std::nullopt) {
     auto& held = impl_engine();
-    const char* const call = names_->update_values.c_str();
-    const detail::Region region(call);
-    if (has_given_inverse_ != inverse_diagonal.has_value()) {
-      detail::fail(call, inverse_diagonal
-                             ? "the smoother inverts its own diagonal; to give one, build a new smoother"
-                             : "the smoother was built with an inverse_diagonal; pass a new one");
-    }
-    detail::refuse_capture(call, space);
-    const auto hold = held.call_order.hold(call, space);
-    detail::naming_memory_errors(call, [&] {
-      held.set_values(call, space, detail::point_matrix<typename Stored::Csr>(call, space, matrix),
-                      inverse_diagonal);
-    });
+    held.update_values(names_->update_values.c_str(), space, matrix, inverse_diagonal);
   }
 
   std::int64_t num_rows() const { return layout().num_rows; }
   std::int64_t num_cols() const { return layout().num_cols; }
   std::int64_t num_long_rows() const { return detail::length(layout().long_rows.rows); }
+
+  /// The size of the dense blocks that are stored with one index each, or 1.
+  std::int64_t stored_block_size() const { return layout().format.node_size; }
 
   /// The rows that are swept, in the order of a forward sweep.
   Kokkos::View<const Ordinal*, memory_space> order() const { return layout().sweep_order; }
@@ -137,6 +122,7 @@ class SmootherBase {
       detail::fail("seidel", "the smoother holds no matrix: it was default-constructed or moved from");
     return *engine_;
   }
+  auto impl_share() const { return std::shared_ptr<detail::HeldMatrix<Stored>>(engine_, &impl_engine()); }
 
  protected:
   SmootherBase() = default;
@@ -162,7 +148,7 @@ class SmootherBase {
       const typename detail::Engine<Stored>::Inverses inverses = SomeMethod<Stored>::given_inverses(options);
       engine_ = detail::make_engine<SomeMethod, Stored>(call, space, A, options);
       engine_->set_values(call, space, A, inverses);
-      has_given_inverse_ = inverses.has_value();
+      engine_->has_given_inverse = inverses.has_value();
     });
     names_ = &names;
   }
@@ -188,9 +174,8 @@ class SmootherBase {
                        sweep.count, detail::accept_omega<Scalar>(call, sweep.omega)});
   }
 
-  std::unique_ptr<detail::Engine<Stored>> engine_;
+  std::shared_ptr<detail::Engine<Stored>> engine_;
   const detail::CallNames* names_ = nullptr;
-  bool has_given_inverse_ = false;
 };
 
 }  // namespace seidel

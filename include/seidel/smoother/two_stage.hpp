@@ -86,8 +86,7 @@ class TwoStageMethod : public PointMethod<Stored> {
       solve_inexactly(runner, given, work, behind, is_zero, h + 1 == halves);
     }
     if (!given.residual) return;
-    store_residual(runner, runner.matrix.values.diagonal, 0, runner.layout.num_rows, *given.residual, given.b,
-                   work.x);
+    store_residual(runner, 0, runner.layout.num_rows, *given.residual, given.b, work.x);
   }
 
  private:

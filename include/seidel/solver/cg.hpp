@@ -13,6 +13,8 @@ class GaussSeidel;
 template <class Scalar, class Ordinal, class Offset, class Device>
 class AnySmoother;
 template <class Scalar, class Ordinal, class Offset, class Device>
+class Dilu;
+template <class Scalar, class Ordinal, class Offset, class Device>
 class SmootherBase;
 
 namespace detail {
@@ -25,14 +27,17 @@ inline constexpr bool may_have_factors<GaussSeidel<Types...>> = true;
 template <class... Types>
 inline constexpr bool may_have_factors<AnySmoother<Types...>> = true;
 template <class... Types>
+inline constexpr bool may_have_factors<Dilu<Types...>> = true;
+template <class... Types>
 inline constexpr bool may_have_factors<SmootherBase<Types...>> = true;
 
 }  // namespace detail
 
 /// Preconditioned conjugate gradients, for a Hermitian A that is positive or negative definite. x holds the
-/// initial guess, and is left with the most useful iterate. `preconditioner` is a smoother, or a callable
-/// (space, z, r) that sets z, and must be Hermitian and definite too. A may be singular if b lies in its
-/// range, or if `null_vectors`, a View of rank 1 or 2, spans its null space.
+/// initial guess, and is left with the most useful iterate. `matrix` is a CSR, BSR or prepared matrix, or a
+/// callable (space, y, x) that sets y = A x. `preconditioner` is a smoother, or a callable (space, z, r) that
+/// sets z, and must be Hermitian and definite too. A may be singular if b lies in its range, or if
+/// `null_vectors`, a View of rank 1 or 2, spans its null space.
 template <class Space, class X, class Matrix, class B, class Preconditioner,
           class NullVectors = detail::NoNullVectors>
 SolveResult cg(const Space& space, const X& x, const Matrix& matrix, const B& b,
@@ -40,8 +45,7 @@ SolveResult cg(const Space& space, const X& x, const Matrix& matrix, const B& b,
                const NullVectors& null_vectors = {}) {
   const char* const call = "seidel::cg";
   const detail::Region region(call);
-  const auto A = detail::accept_matrix<Space>(call, matrix);
-  [[maybe_unused]] const detail::Fingerprint print = detail::check_solve_call(call, space, x, A, b, options);
+  const auto A = detail::accept_solve_call(call, space, x, matrix, b, options);
   if (options.restart != 0) detail::fail(call, "restart is an option of GMRES; leave it 0");
   if constexpr (detail::is_valid<detail::IsSymmetricCall, Preconditioner>) {
     if (!preconditioner.is_symmetric()) {
@@ -51,7 +55,7 @@ SolveResult cg(const Space& space, const X& x, const Matrix& matrix, const B& b,
     }
   }
   return detail::naming_memory_errors(call, [&] {
-    detail::System<Space, detail::csr_t<Matrix>> system(space, A);
+    detail::System<Space, decltype(A.entries)> system(space, A);
     system.take_preconditioner(preconditioner);
     detail::take_null_vectors(call, system, null_vectors);
     const auto solve = [&](auto&& form) {
@@ -59,13 +63,16 @@ SolveResult cg(const Space& space, const X& x, const Matrix& matrix, const B& b,
       return detail::refine(call, system, detail::Krylov::cg, form, x, b, options);
     };
     if constexpr (detail::may_have_factors<Preconditioner>) {
-      if (!system.remove_null_vectors && preconditioner.num_rows() == A.num_rows &&
-          preconditioner.num_cols() == A.num_rows) {
+      if (!system.remove_null_vectors && preconditioner.num_rows() == system.A.num_rows &&
+          preconditioner.num_cols() == system.A.num_rows) {
         const auto& engine = preconditioner.impl_engine();
-        if (engine.is_one_symmetric_sweep_of(print)) {
-          const auto factors = detail::sweep_factors(engine.matrix(), engine.default_sweep.omega);
-          if (const auto K = detail::middle_factor(space, factors, system.row_scales.sign()))
-            return solve(detail::EisenstatCg(system, factors, *K));
+        const auto splitting = A.print ? engine.splitting_of(*A.print) : detail::Splitting::other;
+        if (splitting != detail::Splitting::other) {
+          // DILU's omega only scales the preconditioner, which changes no iterate.
+          const double omega = splitting == detail::Splitting::sor ? engine.default_sweep.omega : 1;
+          const auto factors = detail::sweep_factors(engine.matrix(), omega);
+          if (const auto middle = detail::middle_factors(space, factors, splitting, system.row_scales.sign()))
+            return solve(detail::EisenstatCg(system, factors, *middle));
         }
         detail::PlainCg form(system, /*has_smoother=*/true);
         form.program.bind("M", preconditioner);

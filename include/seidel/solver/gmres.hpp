@@ -84,15 +84,14 @@ SolveResult gmres(const Space& space, const X& x, const Matrix& matrix, const B&
                   const NullVectors& null_vectors = {}) {
   const char* const call = "seidel::gmres";
   const detail::Region region(call);
-  const auto A = detail::accept_matrix<Space>(call, matrix);
-  detail::check_solve_call(call, space, x, A, b, options);
+  const auto A = detail::accept_solve_call(call, space, x, matrix, b, options);
   if (options.show_program)
     detail::fail(call, "show_program is an option of CG, whose iteration is a program");
   // A cycle can use no more vectors than there are iterations or dimensions.
   const auto restart = std::min<detail::Index>(
-      {options.restart > 0 ? options.restart : 50, options.max_iterations, A.num_rows});
+      {options.restart > 0 ? options.restart : 50, options.max_iterations, A.entries.num_rows});
   return detail::naming_memory_errors(call, [&] {
-    detail::System<Space, detail::csr_t<Matrix>> system(space, A);
+    detail::System<Space, decltype(A.entries)> system(space, A);
     system.take_preconditioner(preconditioner);
     detail::take_null_vectors(call, system, null_vectors);
     const detail::Gmres method(system, restart);

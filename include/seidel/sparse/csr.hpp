@@ -116,8 +116,7 @@ CsrMatrix<Scalar, Ordinal, Offset, Memory> as_csr(const CsrMatrix<Scalar, Ordina
 /// A KokkosSparse::CrsMatrix, known by its members so that Seidel need not include Kokkos Kernels.
 template <class Matrix, class = decltype(std::declval<const Matrix&>().graph.row_map)>
 auto as_csr(const Matrix& A) {
-  static_assert(!is_valid<BlockDimCall, Matrix>,
-                "Only Seidel's smoothers take a BsrMatrix; pass a CrsMatrix.");
+  static_assert(!is_valid<BlockDimCall, Matrix>, "This Seidel call takes no BsrMatrix; pass a CrsMatrix.");
   return csr(A.numRows(), A.numCols(), A.graph.row_map, A.graph.entries, A.values);
 }
 

@@ -70,7 +70,7 @@ auto residual_norm(const Space& space, const Matrix& matrix, const X& x_view, co
   const Columns<State> sums{workspace.data(), 2 * partitions.count, x.count, 1, 2 * partitions.count};
   for (Index j = 0; j < x.count; ++j) {
     reduce_partitions(space, call, A.row_map, partitions, Sum<Scalar>{},
-                      EntryTimesX<csr_t<Matrix>>{A.entries, A.values, x.batch(j, 1)},
+                      EntryTimesX<csr_t<Matrix>>{A.entries.data(), A.values.data(), {x.batch(j, 1), false}},
                       Sink{b.batch(j, 1), sums.batch(j, 1).data});
   }
   const UsersTerms<State, Columns<State>, rank_of<X>> terms{{sums.rows, sums.count}, sums};

@@ -122,6 +122,10 @@ struct GpuBackend {
   static constexpr Index rows_of_a_deep_level = rows_for_a_launch;
   /// Up to this many rows, a product gives each row several lanes (bits).
   static constexpr Index rows_for_lanes = Index{1} << 16;
+  /// From this many bands of nodes on, a launch fills the device with three lanes for each (bits).
+  static constexpr Index bands_for_few_lanes = 16384;
+  /// Gauss-Seidel takes a matrix with fewer entries in bundles, even if it has dense blocks (bits).
+  static constexpr Index entries_for_nodes = Index{1} << 21;
   /// The most rows of all panels together. Each row takes the memory of 1024 values (bits).
   static constexpr Index rows_in_panels = 4096;
   /// A matrix with more rows than this spends no memory on panels (bits).

@@ -1,8 +1,10 @@
 // A level of diagonal blocks. Its operation has x, behind(), ahead_product() and labels(), as in
 // ordered_rows.hpp, and:
 //
-//   residual(p, behind, ahead)  a row's residual, from the two products
-//   correct(p, residuals)       updates the row, from the residuals of its block
+//   inverses                         those of the diagonal blocks
+//   load(block, i)                   all that a row reads besides its products
+//   residual(p, row, behind, ahead)  its residual, from the two products
+//   correct(p, row, change)          updates it, from its row of the inverse times the block's residuals
 #pragma once
 
 #include <seidel/launch/detail/scratch.hpp>
@@ -25,6 +27,10 @@ struct BlockStage {
     return larger<Index>(detail::rows_per_team / block_size, 1) * block_size;
   }
 
+  KOKKOS_FORCEINLINE_FUNCTION typename Operation::Row load(Index p) const {
+    return operation.load(p / block_size, static_cast<int>(p % block_size));
+  }
+
   struct FormResiduals {
     const BlockStage& stage;
     Value* r;
@@ -38,7 +44,8 @@ struct BlockStage {
       if (stage.operation.ahead_product() == AheadProduct::with_row)
         stage.ahead.template multiply<count, 0>(first, stage.operation.x, ahead_sums);
       for (int k = 0; k < count; ++k) {
-        r[first + k - first_of_team] = stage.operation.residual(first + k, behind_sums[k], ahead_sums[k]);
+        r[first + k - first_of_team] =
+            stage.operation.residual(first + k, stage.load(first + k), behind_sums[k], ahead_sums[k]);
       }
     }
   };
@@ -56,8 +63,12 @@ struct BlockStage {
     const Index last = smaller(first + rows_per_team(), end);
     deal_rows<Space>(team, FormResiduals{*this, r, first}, first, last);
     team.team_barrier();
-    Kokkos::parallel_for(Kokkos::TeamThreadRange(team, static_cast<int>(last - first)),
-                         [&](int i) { operation.correct(first + i, r + (i - i % block_size)); });
+    Kokkos::parallel_for(Kokkos::TeamThreadRange(team, static_cast<int>(last - first)), [&](int k) {
+      const auto& inverses = operation.inverses;
+      const int i = k % inverses.size;
+      operation.correct(first + k, load(first + k),
+                        inverses.row_times(inverses.block((first + k) / block_size), i, r + (k - i)));
+    });
   }
 };
 

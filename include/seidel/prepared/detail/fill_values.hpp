@@ -83,6 +83,60 @@ struct FillTriangles {
   }
 };
 
+/// A thread takes one row of a node, and its neighbors the same row of the slice's other nodes.
+template <class Stored>
+struct FillNodes {
+  using Scalar = typename Stored::scalar_type;
+  static constexpr int height = Stored::Pattern::height;
+
+  InputReader<Stored> reader;
+  NodeTriangle<typename Stored::Triangle> triangle[2];
+
+  KOKKOS_FUNCTION void operator()(Index thread) const {
+    const int size = triangle[lower].size;
+    const auto i = static_cast<int>(thread / height % size);
+    const Index node = thread / height / size * height + thread % height;
+    if (node * size >= reader.pattern.num_rows) return;
+    const Scalar* const input =
+        reader.A.values.data() + reader.begin(static_cast<Index>(reader.pattern.order(node * size + i)));
+    SEIDEL_UNROLL(2)
+    for (int side = lower; side <= upper; ++side) {
+      const auto& slices = triangle[side].slices;
+      const std::uint8_t* const sources = reader.pattern.triangle[side].sources.data();
+      const int stride = triangle[side].row_stride(i);
+      Index at = triangle[side].row_begin(node, i);
+      for (Index k = slices.row_begin(node), end = slices.row_end(node); k < end; k += height) {
+        const int source = sources[k];
+        for (int j = 0; j < size; ++j, at += stride)
+          slices.set_value(at, source == no_source ? Scalar(0) : input[source * size + j]);
+      }
+    }
+  }
+};
+
+template <class Stored>
+struct FillDiagonalBlocks {
+  using Scalar = typename Stored::scalar_type;
+
+  InputReader<Stored> reader;
+  DiagonalBlocks<Scalar> blocks;
+  bool rounds;
+
+  KOKKOS_FUNCTION void operator()(Index p) const {
+    const auto row = static_cast<Index>(reader.pattern.order(p));
+    const Index size = blocks.size;
+    Scalar* const values = blocks.row(p);
+    for (Index j = 0; j < size; ++j) values[j * size] = 0;
+    const auto range = reader.around_diagonal(p);
+    for (Index k = range.first, first = row - row % size; k < range.second; ++k) {
+      const Index j = static_cast<Index>(reader.A.entries(k)) - first;
+      if (j >= 0 && j < size)
+        values[j * size] +=
+            rounds && first + j != row ? rounded_to_single(reader.A.values(k)) : reader.A.values(k);
+    }
+  }
+};
+
 template <class Stored, class Scalar = typename Stored::scalar_type>
 struct FillLongRows {
   const Scalar* input;
@@ -99,9 +153,20 @@ struct FillLongRows {
 /// Sets all but the diagonal. A must have the layout's pattern. Allocates nothing.
 template <class Space, class Stored>
 void fill_values(const Space& space, const Stored& matrix, const typename Stored::Csr& A) {
+  const auto& values = matrix.values;
+  const Index node_size = matrix.layout->format.node_size;
+  if (node_size > 1) {
+    constexpr int height = Stored::Pattern::height;
+    for_each(
+        space, "seidel::Values::fill", divide_up(A.num_rows / node_size, height) * height * node_size,
+        FillNodes<Stored>{{*matrix.layout, A}, {matrix.node_triangle(lower), matrix.node_triangle(upper)}});
+    if (matrix.inside_nodes().values == nullptr) return;
+    return for_each(
+        space, "seidel::DiagonalBlocks::fill", A.num_rows,
+        FillDiagonalBlocks<Stored>{{*matrix.layout, A}, matrix.inside_nodes(), values.are_rounded});
+  }
   for_each(space, "seidel::Values::fill", divide_up(A.num_rows, FillTriangles<Stored>::rows),
            FillTriangles<Stored>{{*matrix.layout, A}, {matrix.triangle(lower), matrix.triangle(upper)}});
-  const auto& values = matrix.values;
   for_each(space, "seidel::LongRows::fill", length(values.long_rows),
            FillLongRows<Stored>{A.values.data(), matrix.layout->long_rows.sources.data(),
                                 values.long_rows.data(), values.are_rounded});

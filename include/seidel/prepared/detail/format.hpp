@@ -22,13 +22,23 @@ struct DiagonalBlock {
   Index begin, end;
 };
 
+/// As a block size: the matrix has no diagonal, and whole_rows.hpp describes its layout.
+inline constexpr Index whole_rows = 0;
+
+/// The largest blocks that are stored with one index each.
+inline constexpr int largest_node = 8;
+
 struct StorageFormat {
   Index long_row_threshold = 0;
   Index block_size = 1;  // the diagonal blocks belong to neither triangle
   Index near = 0;        // a row stores first the entries that read positions closer to it than this
+  Index node_size = 1;   // the slices hold dense blocks of this size, as node_triangle.hpp describes
+
+  KOKKOS_FUNCTION bool is_whole() const { return block_size == whole_rows; }
 
   KOKKOS_FUNCTION DiagonalBlock block_of(Index position) const {
-    const Index begin = block_size == 1 ? position : position - position % block_size;
+    if (is_whole()) return {0, 0};
+    const Index begin = block_size <= 1 ? position : position - position % block_size;
     return {begin, begin + block_size};
   }
 };

@@ -41,6 +41,7 @@ struct InputReader {
     const auto row = static_cast<Index>(pattern.order(p));
     prefetch_after(p, A.entries.data());
     if (is_long(row)) {
+      if (pattern.format.is_whole()) return;
       const LongRow& long_row = pattern.long_rows.at(p);
       for (int side = lower; side <= upper; ++side) {
         for (Index piece = long_row.pieces_begin[side]; piece < long_row.pieces_end[side]; ++piece) {
@@ -52,7 +53,7 @@ struct InputReader {
     const DiagonalBlock block = pattern.format.block_of(p);
     // A visitor that stores bytes would have the compiler load these again for each entry.
     const auto *const entries = A.entries.data(), *const position = pattern.position.data();
-    const Index num_rows = pattern.num_rows;
+    const Index positions = length(pattern.position);
     for (Index first = begin(row), end = begin(row + 1), k = first; k < end; k += unroll) {
       typename Stored::ordinal_type slots[unroll] = {};
 
@@ -62,13 +63,13 @@ struct InputReader {
       }
       SEIDEL_UNROLL(unroll)
       for (int j = 0; j < unroll; ++j) {
-        if (static_cast<Index>(slots[j]) < num_rows) slots[j] = position[slots[j]];
+        if (static_cast<Index>(slots[j]) < positions) slots[j] = position[slots[j]];
       }
       SEIDEL_UNROLL(unroll)
       for (int j = 0; j < unroll; ++j) {
         const auto slot = static_cast<Index>(slots[j]);
         if (k + j < end && (slot < block.begin || slot >= block.end))
-          visit(slot < p ? lower : upper, slot, k + j - first);
+          visit(slot < block.begin ? lower : upper, slot, k + j - first);
       }
     }
   }
@@ -76,6 +77,10 @@ struct InputReader {
   /// A range of the input's entries that holds all that the row at position p has in its diagonal block.
   KOKKOS_FUNCTION Kokkos::pair<Index, Index> around_diagonal(Index p) const {
     const auto row = static_cast<Index>(pattern.order(p));
+    if (pattern.format.node_size > 1 && pattern.diagonal_sources(p) != no_source) {
+      const Index first = begin(row) + pattern.diagonal_sources(p) - p % pattern.format.node_size;
+      return {first, first + pattern.format.node_size};
+    }
     if (!is_long(row)) return {begin(row), begin(row + 1)};
     const LongRow& long_row = pattern.long_rows.at(p);
     return {long_row.diagonal_begin, long_row.diagonal_end};

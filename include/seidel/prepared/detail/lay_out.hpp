@@ -66,10 +66,12 @@ struct LayOutTriangles {
     } else {
       reader.for_each_entry(p, [&](Side side, Index slot, Index k) { put(side, slot, k, true); });
     }
-    for (Index left = back_below - front_below; left > 0; left -= height)
-      put(lower, reader.pattern.zero_slot(), -1, true);
-    for (Index left = back_above - front_above; left > 0; left -= height)
-      put(upper, reader.pattern.zero_slot(), -1, true);
+    Index padding = reader.pattern.zero_slot();
+    if (reader.pattern.format.is_whole())
+      padding =
+          front_above == above.row_begin(p) ? 0 : static_cast<Index>(columns_above[front_above - height]);
+    for (Index left = back_below - front_below; left > 0; left -= height) put(lower, padding, -1, true);
+    for (Index left = back_above - front_above; left > 0; left -= height) put(upper, padding, -1, true);
   }
 };
 
@@ -99,12 +101,13 @@ typename Stored::Layout lay_out(const char* call, const Space& space, const type
   layout.num_cols = A.num_cols;
   layout.format = format;
   layout.sweep_order = layout.order = order;
-  layout.position = positions_in(space, order);
+  if (!format.is_whole()) layout.position = positions_in(space, order);
   layout.color_offsets = single_group(A.num_rows);
   layout.num_levels = smaller<Index>(A.num_rows, 1);
 
   const LongRowLayout<Ordinal, Offset> long_rows(space, A, order, layout.position, format);
-  layout.long_rows = upload_long_rows<Memory>(space, long_rows, layout.zero_slot() + 1);
+  layout.long_rows =
+      upload_long_rows<Memory>(space, long_rows, format.is_whole() ? 0 : layout.zero_slot() + 1);
   layout.long_rows_on_host = long_rows.rows;
   require_fit<Ordinal>(call, layout.slots(), "columns and pieces of long rows", "Ordinal");
 

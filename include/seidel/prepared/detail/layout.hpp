@@ -21,7 +21,7 @@ struct StoredPattern {
   Index num_cols = 0;
   StorageFormat format;
   Array<Ordinal, Memory> order;                 // the row at each position
-  Array<Ordinal, Memory> position;              // the position of each row
+  Array<Ordinal, Memory> position;              // the position of each row; empty for whole rows
   Slices<Ordinal, Memory, height> triangle[2];  // by Side
   LongRows<Ordinal, Offset, Memory> long_rows;
   /// By position, where the diagonal lies in its row of the input, or no_source if it must be searched for.
@@ -37,13 +37,15 @@ struct Layout : StoredPattern<Ordinal, Offset, Device> {
   using Memory = typename Device::memory_space;
 
   std::vector<LongRow> long_rows_on_host;
+  bool keeps_numbering = false;  // whether each row is known to lie at the position of its number
 
   /// The order that a sweep equals. It lists the rows at the first positions, perhaps in another order.
   Array<const Ordinal, Memory> sweep_order;
   std::vector<Index> color_offsets;
   Index num_levels = 0;
 
-  /// The schedule. Its offsets are on the device only if a stage reads them.
+  /// The schedule, which counts nodes if there are any. Its offsets are on the device only if a stage reads
+  /// them.
   std::vector<Stage> stages;
   Array<Index, Memory> level_begin, chain_begin;
   Array<SliceKind, Memory> slice_kinds;

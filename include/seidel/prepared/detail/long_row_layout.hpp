@@ -71,7 +71,7 @@ struct ListSlots {
   KOKKOS_FUNCTION void operator()(Index k) const {
     const Index i = first_where(0, length(spans), [&](Index j) { return first(j + 1) > k; });
     const auto column = A.entries(spans(i).begin + k - first(i));
-    slots(k) = static_cast<Index>(column) < A.num_rows ? position(column) : column;
+    slots(k) = static_cast<Index>(column) < length(position) ? position(column) : column;
   }
 };
 

@@ -106,8 +106,7 @@ template <class Space, class SomeLayout, class Value, class Element>
 void gather(const Space& space, const SomeLayout& layout, const PermutedVector<Value>& to,
             const Columns<Element>& from) {
   static const std::string label = "seidel::Smoother::gather";
-  permute(space, label, layout, to,
-          Columns<const Element>{from.data, from.rows, from.count, from.row_stride, from.column_stride});
+  permute(space, label, layout, to, from.as_input());
 }
 
 template <class Space, class SomeLayout, class Value, class Scalar>

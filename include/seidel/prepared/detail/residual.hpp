@@ -5,10 +5,10 @@
 
 namespace seidel::detail {
 
-template <class Scalar, class Ordinal, class Value, class SomeDiagonal>
+template <class Scalar, class Ordinal, class Value>
 struct StoreResidual {
   const Ordinal* order;
-  SomeDiagonal diagonal;
+  DiagonalBlocks<Scalar> diagonal;
   PermutedVector<Value> x;
   PermutedVector<Value> kept;  // b minus one triangle's product, or empty
   Columns<const Scalar> b;
@@ -27,16 +27,16 @@ struct StoreResidual {
 
 /// For the positions [begin, end). `kept`, unless it is empty, stands for b and the triangle that is not
 /// `ahead`.
-template <class Stored, class SomeDiagonal, class Scalar, class Value>
-void store_residual(const StageRunner<Stored>& runner, const SomeDiagonal& diagonal, Index begin, Index end,
+template <class Stored, class Scalar, class Value>
+void store_residual(const StageRunner<Stored>& runner, Index begin, Index end,
                     const Columns<Scalar>& residual, const Columns<const Scalar>& b,
                     const PermutedVector<Value>& x, const PermutedVector<Value>& kept = {},
                     Side ahead = lower) {
   static const std::string label = "seidel::Smoother::residual";
-  runner.run_unordered(label, begin, end,
-                       kept ? Multiplicands<Value>::only(ahead, x) : Multiplicands<Value>::both(x),
-                       StoreResidual<Scalar, typename Stored::ordinal_type, Value, SomeDiagonal>{
-                           runner.layout.order.data(), diagonal, x, kept, b, residual});
+  runner.run_unordered(
+      label, begin, end, kept ? Multiplicands<Value>::only(ahead, x) : Multiplicands<Value>::both(x),
+      StoreResidual<Scalar, typename Stored::ordinal_type, Value>{
+          runner.layout.order.data(), runner.matrix.diagonal_blocks(), x, kept, b, residual});
 }
 
 }  // namespace seidel::detail

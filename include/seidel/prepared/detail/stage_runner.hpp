@@ -4,6 +4,7 @@
 #include <seidel/prepared/detail/block_stage.hpp>
 #include <seidel/prepared/detail/chain_stage.hpp>
 #include <seidel/prepared/detail/launch_bundles.hpp>
+#include <seidel/prepared/detail/launch_nodes.hpp>
 #include <seidel/prepared/detail/products.hpp>
 #include <seidel/prepared/detail/stored_matrix.hpp>
 #include <seidel/prepared/detail/tile_stage.hpp>
@@ -26,7 +27,12 @@ class StageRunner {
   template <class Value, class Operation>
   void run_unordered(const std::string& label, Index begin, Index end, const Multiplicands<Value>& x,
                      const Operation& operation) const {
-    multiply_long_rows(begin, end, x);
+    if (const Index size = layout.format.node_size; size > 1) {
+      return launch_nodes(space, label, matrix, {StageKind::level, begin / size, end / size, 0, 0}, lower,
+                          x.by_side[lower], x.by_side[upper],
+                          UnorderedNodes<Scalar, Value, Operation>{matrix.inside_nodes(), x, operation});
+    }
+    if (!layout.format.is_whole()) multiply_long_rows(begin, end, x);
     if constexpr (!Backend<Space>::sweeps_tiles && sizeof(Value) <= 8) {
       const int lanes = lanes_for(end - begin, x);
       if (lanes > 1) {
@@ -40,7 +46,7 @@ class StageRunner {
     launch_rows(space, label, begin, end, products(x, operation));
   }
 
-  /// The same for the positions of a list.
+  /// The same for the positions of a list, in a matrix without nodes.
   template <class Positions, class Value, class Operation>
   void run_listed(const std::string& label, const Positions& positions, const Multiplicands<Value>& x,
                   const Operation& operation) const {
@@ -56,6 +62,8 @@ class StageRunner {
   void run_stage(const Stage& stage, const Operation& operation,
                  [[maybe_unused]] const BundleBuffers<Value>& buffers,
                  [[maybe_unused]] const std::optional<Operation>& back = std::nullopt) const {
+    if (layout.format.node_size > 1)
+      return run_nodes(stage, OrderedNodes<Scalar, Operation>{matrix.inside_nodes(), operation});
     if (stage.kind == StageKind::level) return run_level(stage, operation);
     if constexpr (Backend<Space>::sweeps_tiles) {
       run_tiles(stage, operation);
@@ -81,6 +89,8 @@ class StageRunner {
   template <class Operation, class Value>
   void run_blocks(const Stage& stage, const Operation& operation,
                   const PermutedVector<Value>& residuals) const {
+    if (layout.format.node_size > 1)
+      return run_nodes(stage, SolvedNodes<Scalar, Operation>{operation, residuals});
     multiply_long_rows(stage, operation);
     const Side behind = operation.behind();
     const BlockStage<Space, Triangle, Operation> kernel{matrix.triangle(behind),
@@ -97,7 +107,18 @@ class StageRunner {
 
  private:
   using Ordinal = typename Stored::ordinal_type;
+  using Scalar = typename Stored::scalar_type;
   using Triangle = typename Stored::Triangle;
+
+  template <class Rows>
+  void run_nodes(const Stage& stage, const Rows& rows) const {
+    const auto& operation = rows.operation;
+    const bool reads_both = operation.ahead_product() == AheadProduct::with_row;
+    const auto& labels = operation.labels();
+    launch_nodes(space, stage.kind == StageKind::tiles ? labels.tiles : labels.level[operation.behind()],
+                 matrix, stage, operation.behind(), operation.x,
+                 reads_both ? operation.x : decltype(operation.x){}, rows);
+  }
 
   template <class Operation>
   void run_level(const Stage& stage, const Operation& operation) const {
@@ -171,7 +192,7 @@ class StageRunner {
   template <class Value>
   void multiply_long_rows(Index begin, Index end, const Multiplicands<Value>& x) const {
     static const std::string label = "seidel::LongRows::multiply";
-    using Term = LongEntryTimesX<typename Stored::scalar_type, Ordinal, PermutedVector<Value>>;
+    using Term = LongEntryTimesX<Scalar, Ordinal, PermutedVector<Value>>;
     for (const Side side : {lower, upper}) {
       if (!x.by_side[side]) continue;
       sum_pieces(space, label, layout.long_rows, pieces_between(layout.long_rows_on_host, side, begin, end),

@@ -2,8 +2,9 @@
 #pragma once
 
 #include <memory>
+#include <seidel/prepared/detail/diagonal_blocks.hpp>
 #include <seidel/prepared/detail/layout.hpp>
-#include <seidel/prepared/detail/triangle.hpp>
+#include <seidel/prepared/detail/node_triangle.hpp>
 #include <seidel/prepared/detail/values.hpp>
 #include <seidel/sparse/csr.hpp>
 
@@ -16,6 +17,7 @@ struct StoredMatrix {
   using offset_type = Offset;
   using execution_space = typename Device::execution_space;
   using memory_space = typename Device::memory_space;
+  using device_type = Device;
   using Csr = CsrMatrix<Scalar, Ordinal, Offset, memory_space>;
   using Pattern = StoredPattern<Ordinal, Offset, Device>;
   using Layout = detail::Layout<Ordinal, Offset, Device>;
@@ -36,6 +38,22 @@ struct StoredMatrix {
     const auto& slices = layout->triangle[side];
     return {
         {slices.slice_begin}, slices.columns.data(), values.full[side].data(), values.singles[side].data()};
+  }
+
+  NodeTriangle<Triangle> node_triangle(Side side) const {
+    return {triangle(side), static_cast<int>(layout->format.node_size)};
+  }
+
+  /// All that belongs to neither triangle.
+  DiagonalBlocks<Scalar> diagonal_blocks() const {
+    const auto size = static_cast<int>(layout->format.block_size);
+    return {values.diagonal.values ? values.diagonal.values.slots : values.blocks.data(), size};
+  }
+
+  /// The nodes' diagonal blocks, if their entries off the diagonal belong to the triangles.
+  DiagonalBlocks<Scalar> inside_nodes() const {
+    const bool has_them = layout->format.block_size == 1 && layout->format.node_size > 1;
+    return {has_them ? values.blocks.data() : nullptr, static_cast<int>(layout->format.node_size)};
   }
 
   LongRowEntries<Scalar, Ordinal> long_rows() const {

@@ -1,13 +1,16 @@
 // The two factors of a symmetric sweep, for a solver that works with them apart.
 //
 // With E = 1 / (omega * dinv) and K = 2 E - D, a symmetric sweep from zero solves with (E + L) K^-1 (E + U),
-// and A = (E + L) + (E + U) - K.
+// and A = (E + L) + (E + U) - K. DILU has its pivots for E, and solves with (E + L) E^-1 (E + U).
 #pragma once
 
 #include <seidel/prepared/detail/relaxation.hpp>
 #include <seidel/prepared/detail/stage_runner.hpp>
 
 namespace seidel::detail {
+
+/// Which of the two a method's sweep is, with its stored diagonal and schedule.
+enum class Splitting { other, sor, dilu };
 
 template <class Scalar>
 struct StoreFactorProduct {

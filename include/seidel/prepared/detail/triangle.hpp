@@ -120,6 +120,8 @@ struct Triangle : SliceOffsets<Backend<Space>::slice_height> {
     }
   }
 
+  KOKKOS_FUNCTION Scalar value(Index k) const { return singles != nullptr ? Scalar(singles[k]) : values[k]; }
+
   KOKKOS_FUNCTION void set_value(Index k, const Scalar& value) const {
     with_values([&](auto* stored) { stored[k] = std::remove_pointer_t<decltype(stored)>(value); });
   }

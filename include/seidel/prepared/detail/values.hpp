@@ -13,11 +13,6 @@ struct Diagonal {
   PermutedVector<Scalar> values, inverses;
   bool are_reciprocal = false;  // wherever the inverse is not 0
   bool may_skip = true;
-
-  template <class X>
-  KOKKOS_FUNCTION typename X::value_type times(Index p, const X& x) const {
-    return values(p) * x(p);
-  }
 };
 
 template <class Scalar, class Memory>
@@ -31,6 +26,7 @@ struct Values {
 
   Array<Scalar, Memory> diagonal_values, diagonal_inverses;
   Diagonal<Scalar> diagonal;     // empty until allocate_diagonal
+  Array<Scalar, Memory> blocks;  // on the diagonal, if the format has blocks or nodes
   Array<Scalar, Memory> panels;  // their inverses, their triangles, and the verdict
   bool are_panels_accurate = false;
 
@@ -43,13 +39,17 @@ struct Values {
         long_rows(
             allocate<Scalar, Memory>(space, "seidel::LongRows::values", length(layout.long_rows.columns))) {
     for (const Side side : {lower, upper}) {
-      const Index size = length(layout.triangle[side].columns);
+      const Index size =
+          length(layout.triangle[side].columns) * layout.format.node_size * layout.format.node_size;
       if (rounds && !std::is_same_v<single_t<Scalar>, Scalar>) {
         singles[side] = allocate<single_t<Scalar>, Memory>(space, "seidel::Slices::singles", size);
       } else {
         full[side] = allocate<Scalar, Memory>(space, "seidel::Slices::values", size);
       }
     }
+    if (layout.format.node_size > 1 && layout.format.block_size == 1)
+      blocks = allocate<Scalar, Memory>(space, "seidel::DiagonalBlocks::values",
+                                        layout.num_rows * layout.format.node_size);
     if (layout.panel_rows() > 0)
       panels = allocate<Scalar, Memory>(space, "seidel::Panels::values",
                                         2 * layout.panel_rows() * Panel::most_rows + 1);
@@ -64,7 +64,7 @@ struct Values {
 
   std::size_t bytes() const {
     return bytes_of(full[lower], full[upper], singles[lower], singles[upper], long_rows, diagonal_values,
-                    diagonal_inverses, panels);
+                    diagonal_inverses, blocks, panels);
   }
 };
 

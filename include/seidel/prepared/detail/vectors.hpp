@@ -28,6 +28,12 @@ Array<Value, Memory> view_of(const PermutedVector<Value>& vector, Index count) {
   return Array<Value, Memory>(vector.slots, count);
 }
 
+/// The first slots as `count` columns.
+template <class Scalar, class Value>
+Columns<Scalar> as_columns(const PermutedVector<Value>& vector, Index rows, Index count) {
+  return {reinterpret_cast<Scalar*>(vector.slots), rows, count, sizeof(Value) / sizeof(Scalar), 1};
+}
+
 template <class Value>
 struct ClearPost {
   Value* posts;

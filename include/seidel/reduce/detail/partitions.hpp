@@ -2,12 +2,13 @@
 //
 // Segments and their terms are laid on one line of units, each segment's own unit before those of
 // its terms, and every team gets an equal partition of the line. A short segment belongs to the team
-// that holds its own unit, and is added in order. A long one is folded by each team that it
-// crosses, and the last of them to finish joins the parts, in order.
+// that holds its own unit, and is added in order unless its terms may be regrouped. A long one is folded by
+// each team that it crosses, and the last of them to finish joins the parts, in order.
 #pragma once
 
 #include <algorithm>
 #include <seidel/reduce/detail/reducers.hpp>
+#include <seidel/reduce/detail/segments_in_lanes.hpp>
 #include <seidel/reduce/detail/team_job.hpp>
 #include <seidel/reduce/detail/workspace.hpp>
 #include <string>
@@ -60,8 +61,10 @@ struct ReducePartitions {
   using Loaded = decltype(std::declval<Term>()(0));
 
   static constexpr Index longest_short = 512;
+  static constexpr bool adds_in_lanes =
+      may_regroup<Term> && Backend<Space>::shuffles && Backend<Space>::subgroup_width > 1;
   static constexpr Index buffer_size =
-      larger<Index>(1, Backend<Space>::segment_buffer_bytes / sizeof(Loaded));
+      adds_in_lanes ? 1 : larger<Index>(1, Backend<Space>::segment_buffer_bytes / sizeof(Loaded));
   static constexpr std::size_t scratch_size =
       larger(buffer_size * sizeof(Loaded), larger(fold_bytes<Space, Value>, fold_bytes<Space, State>));
 
@@ -140,9 +143,21 @@ struct ReducePartitions {
     return s;
   }
 
-  /// The team reads the terms side by side into scratch; then each thread adds up one segment.
   KOKKOS_FUNCTION Index reduce_short(const WholeTeam<Space>& threads, State& state, Index begin,
                                      Index last) const {
+    if constexpr (adds_in_lanes) {
+      const Index end = first_long(threads.team, begin, last);
+      SegmentsInLanes<Space, Offsets, Term>{offsets, term}.sum(
+          threads.team, begin, end, [&](Index s, const Value& sum) { sink.put(state, s, sum); });
+      return end;
+    } else {
+      return reduce_in_scratch(threads, state, begin, last);
+    }
+  }
+
+  /// The team reads the terms side by side into scratch; then each thread adds up one segment.
+  KOKKOS_FUNCTION Index reduce_in_scratch(const WholeTeam<Space>& threads, State& state, Index begin,
+                                          Index last) const {
     const auto& team = threads.team;
     auto* const buffer = static_cast<Loaded*>(threads.scratch);
     const Index end = first_long(team, begin, smaller(last, begin + team.team_size()));
@@ -170,9 +185,7 @@ struct ReducePartitions {
     int first = count;
     Kokkos::parallel_reduce(
         Kokkos::TeamThreadRange(team, count),
-        [&](int i, int& least) {
-          if (i < least && is_long(begin + i)) least = i;
-        },
+        [&](int i, int& least) { least = smaller(least, is_long(begin + i) ? i : count); },
         Kokkos::Min<int>(first));
     if (!team_reduction_ends_in_barrier) team.team_barrier();
     return begin + smaller(first, count);

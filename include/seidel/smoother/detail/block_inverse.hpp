@@ -1,55 +1,14 @@
-// The diagonal blocks, and their inverses by Gauss-Jordan elimination with partial pivoting.
+// The inverses of dense blocks, by Gauss-Jordan elimination with partial pivoting.
 #pragma once
 
 #include <limits>
+#include <seidel/launch/detail/backend.hpp>
 #include <seidel/launch/detail/scratch.hpp>
-#include <seidel/prepared/detail/input_reader.hpp>
+#include <seidel/prepared/detail/diagonal_blocks.hpp>
+#include <seidel/support/detail/arrays.hpp>
+#include <seidel/support/detail/scalar.hpp>
 
 namespace seidel::detail {
-
-/// One block after another, by position, each column by column.
-template <class Scalar, class Memory>
-struct DiagonalBlocks {
-  Index size = 1;
-  Array<Scalar, Memory> values, inverses;
-
-  /// Where the row at position p begins. Its entries lie `size` apart.
-  KOKKOS_FUNCTION Index row_begin(Index p) const { return p / size * size * size + p % size; }
-
-  /// Row p of the blocks or of their inverses, times its block's part of a vector.
-  template <class Value>
-  KOKKOS_FUNCTION Value row_times(const Array<Scalar, Memory>& matrix, Index p, const Value* part) const {
-    const Scalar* const row = &matrix(row_begin(p));
-    Value sum{};
-    for (Index j = 0; j < size; ++j) sum += row[j * size] * part[j];
-    return sum;
-  }
-
-  template <class X>
-  KOKKOS_FUNCTION typename X::value_type times(Index p, const X& x) const {
-    return row_times(values, p, &x(p - p % size));
-  }
-};
-
-template <class Stored>
-struct ExtractBlocks {
-  using Scalar = typename Stored::scalar_type;
-
-  InputReader<Stored> reader;
-  DiagonalBlocks<Scalar, typename Stored::memory_space> blocks;
-
-  KOKKOS_FUNCTION void operator()(Index p) const {
-    const auto row = static_cast<Index>(reader.pattern.order(p));
-    const Index size = blocks.size;
-    Scalar* const values = &blocks.values(blocks.row_begin(p));
-    for (Index j = 0; j < size; ++j) values[j * size] = 0;
-    const auto range = reader.around_diagonal(p);
-    for (Index k = range.first; k < range.second; ++k) {
-      const Index j = static_cast<Index>(reader.A.entries(k)) - (row - row % size);
-      if (j >= 0 && j < size) values[j * size] += reader.A.values(k);
-    }
-  }
-};
 
 /// A team inverts each block: in scratch if that fits, else where the inverse is to lie.
 template <class Space, class Scalar, class Memory>
@@ -57,22 +16,20 @@ struct InvertBlocks {
   using Team = launch::Team<Space>;
   using Real = real_t<Scalar>;
 
-  DiagonalBlocks<Scalar, Memory> blocks;
+  DiagonalBlocks<Scalar> blocks, inverses;
   Array<int, Memory> pivots;   // by position: the row that was swapped with it
   Array<Real, Memory> scales;  // by position: the largest magnitude in the row
 
   KOKKOS_FUNCTION void operator()(const Team& team) const { invert(team, inverse_of(team)); }
 
   KOKKOS_FUNCTION void operator()(const Team& team, launch::Scratch scratch) const {
-    const auto entries = static_cast<int>(blocks.size * blocks.size);
+    const int entries = blocks.size * blocks.size;
     auto* const a = take_scratch<Scalar>(team, scratch, entries);
     invert(team, a);
     each(team, entries, [&](int k) { inverse_of(team)[k] = a[k]; });
   }
 
-  KOKKOS_FUNCTION Scalar* inverse_of(const Team& team) const {
-    return &blocks.inverses(team.league_rank() * blocks.size * blocks.size);
-  }
+  KOKKOS_FUNCTION Scalar* inverse_of(const Team& team) const { return inverses.block(team.league_rank()); }
 
   template <class Body>
   KOKKOS_FUNCTION static void each(const Team& team, int count, const Body& body) {
@@ -88,10 +45,10 @@ struct InvertBlocks {
 
   /// A zero pivot leaves infinities or NaNs, for is_singular to find.
   KOKKOS_FUNCTION void invert(const Team& team, Scalar* a) const {
-    const auto n = static_cast<int>(blocks.size);
-    const Scalar* const given = &blocks.values(team.league_rank() * blocks.size * blocks.size);
-    int* const pivot = &pivots(team.league_rank() * blocks.size);
-    Real* const scale = &scales(team.league_rank() * blocks.size);
+    const int n = blocks.size;
+    const Scalar* const given = blocks.block(team.league_rank());
+    int* const pivot = &pivots(Index{team.league_rank()} * n);
+    Real* const scale = &scales(Index{team.league_rank()} * n);
     each(team, n * n, [&](int k) { a[k] = given[k]; });
     each(team, n, [&](int i) {
       scale[i] = 0;
@@ -126,21 +83,22 @@ struct InvertBlocks {
 
 /// Entry i of the diagonal of |inverse| |block|, which no scaling of rows or columns changes, shows how much
 /// cancels to give the identity's 1. If rounding errors could make up all of that 1, the block is singular.
-template <class Scalar, class Memory, class Ordinal>
+template <class Scalar, class Ordinal>
 struct IsSingular {
   using Real = real_t<Scalar>;
 
-  DiagonalBlocks<Scalar, Memory> blocks;
-  Array<Ordinal, Memory> position;
+  DiagonalBlocks<Scalar> blocks, inverses;
+  const Ordinal* position;
   Real epsilon = std::numeric_limits<Real>::epsilon();
 
   KOKKOS_FUNCTION bool operator()(Index block) const {
     const Index n = blocks.size;
-    const Index first = blocks.row_begin(static_cast<Index>(position(block * n)));
+    const auto first = static_cast<Index>(position[block * n]);
+    const Scalar *const given = blocks.row(first), *const inverse = inverses.row(first);
     for (Index i = 0; i < n; ++i) {
       Real sum = 0;
       for (Index k = 0; k < n; ++k) {
-        sum += magnitude(blocks.inverses(first + i + k * n)) * magnitude(blocks.values(first + k + i * n));
+        sum += magnitude(inverse[i + k * n]) * magnitude(given[k + i * n]);
       }
       if (!is_finite(sum) || sum * epsilon * static_cast<Real>(4 * n) >= 1) return true;
     }
@@ -148,39 +106,20 @@ struct IsSingular {
   }
 };
 
-/// Fills new arrays, so that a failure loses nothing.
-template <class Stored, class Space>
-auto invert_diagonal_blocks(const char* call, const Space& space, const typename Stored::Pattern& pattern,
-                            const typename Stored::Csr& A) {
-  using Scalar = typename Stored::scalar_type;
-  using Memory = typename Stored::memory_space;
-  const Index size = pattern.format.block_size;
-  const Index count = A.num_rows / size;
-  DiagonalBlocks<Scalar, Memory> blocks{
-      size, allocate<Scalar, Memory>(space, "seidel::DiagonalBlocks::values", A.num_rows * size),
-      allocate<Scalar, Memory>(space, "seidel::DiagonalBlocks::inverses", A.num_rows * size)};
-  for_each(space, "seidel::DiagonalBlocks::extract", A.num_rows, ExtractBlocks<Stored>{{pattern, A}, blocks});
-
+template <class Memory, class Space, class Scalar>
+void invert_blocks(const Space& space, const DiagonalBlocks<Scalar>& blocks,
+                   const DiagonalBlocks<Scalar>& inverses, Index count) {
+  const Index size = blocks.size;
   launch::Request request;
   request.league_size = count;
   request.tuned_team_size = static_cast<int>(std::clamp<Index>(
       ceil_power_of_two(size * size), Backend<Space>::subgroup_width, Backend<Space>::cooperating_team_size));
   request.scratch_per_team = scratch_bytes<Scalar>(size * size);
-  launch::parallel_for(
-      space, "seidel::DiagonalBlocks::invert", request,
-      InvertBlocks<Space, Scalar, Memory>{
-          blocks, allocate<int, Memory>(space, "seidel::DiagonalBlocks::pivots", A.num_rows),
-          allocate<real_t<Scalar>, Memory>(space, "seidel::DiagonalBlocks::scales", A.num_rows)});
-
-  const IsSingular<Scalar, Memory, typename Stored::ordinal_type> is_singular{blocks, pattern.position};
-  const Index first = find_first(space, "seidel::DiagonalBlocks::find_singular", count, is_singular);
-  if (first < count) {
-    fail(call, "diagonal block ", first, " (rows ", first * size, " to ", (first + 1) * size - 1,
-         ", counting from 0) is singular to working precision; ",
-         sum_integers(space, "seidel::DiagonalBlocks::count_singular", count, is_singular), " of the ", count,
-         " blocks are like that. Choose another block size, or sweep row by row with GaussSeidel");
-  }
-  return blocks;
+  const InvertBlocks<Space, Scalar, Memory> kernel{
+      blocks, inverses, allocate<int, Memory>(space, "seidel::DiagonalBlocks::pivots", count * size),
+      allocate<real_t<Scalar>, Memory>(space, "seidel::DiagonalBlocks::scales", count * size)};
+  launch::parallel_for(space, "seidel::DiagonalBlocks::invert", request, kernel);
+  fence(space, "seidel::DiagonalBlocks::invert");
 }
 
 }  // namespace seidel::detail

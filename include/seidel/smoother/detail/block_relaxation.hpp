@@ -1,8 +1,8 @@
 // The row operation x_I += omega * inverse(A_II) * (b_I - sum_J A_IJ x_J).
 #pragma once
 
+#include <seidel/prepared/detail/diagonal_blocks.hpp>
 #include <seidel/prepared/detail/half_sweep.hpp>
-#include <seidel/smoother/detail/block_inverse.hpp>
 
 namespace seidel::detail {
 
@@ -10,35 +10,49 @@ template <class Stored, class Value>
 struct BlockRelaxation {
   using value_type = Value;
   using Scalar = typename Stored::scalar_type;
+  using Ordinal = typename Stored::ordinal_type;
 
-  const typename Stored::ordinal_type* order;
-  DiagonalBlocks<Scalar, typename Stored::memory_space> blocks;
+  const Ordinal* order;
+  DiagonalBlocks<Scalar> blocks, inverses;
   PermutedVector<Value> x, kept;
   Columns<const Scalar> b;
   Columns<Scalar> result;
   Scalar omega;
   HalfSweep half;
 
+  /// The residual is `rest` less the triangles' products, and the new x is `base` plus the change.
+  struct Row {
+    Ordinal number;
+    Value rest, base;
+  };
+
   KOKKOS_FUNCTION Side behind() const { return half.behind; }
   KOKKOS_FUNCTION AheadProduct ahead_product() const { return half.ahead_product(); }
 
-  KOKKOS_FUNCTION Value residual(Index p, const Value& behind_sum, const Value& ahead_sum) const {
-    const auto row = static_cast<Index>(order[p]);
-    Value rest{};
-    if (half.ahead == Ahead::kept) rest = kept(p);
-    if (half.rest_is_b()) rest = load_row<Value>(b, row);
-    if (half.keeps) kept(p) = load_row<Value>(b, row) - behind_sum;
-    Value sum = behind_sum + ahead_sum;
-    if (half.ahead != Ahead::zero) sum += blocks.times(p, x);
-    return rest - sum;
+  KOKKOS_FORCEINLINE_FUNCTION Row load(Index block, int i) const {
+    const Index p = block * blocks.size + i;
+    Row row{order[p], Value{}, Value{}};
+    if (half.ahead == Ahead::kept || half.b_is_gathered) {
+      row.rest = kept(p);
+    } else if (half.rest_is_b()) {
+      row.rest = load_row<Value>(b, static_cast<Index>(row.number));
+    }
+    if (half.ahead == Ahead::zero) return row;
+    // The half before left x = omega * inverse * (b - product ahead), and the inverse undoes the block.
+    if (half.ahead == Ahead::implied) return {row.number, row.rest, (Scalar(2) - omega) * x(p)};
+    return {row.number, row.rest - blocks.row_times(blocks.block(block), i, &x(p - i)), x(p)};
   }
 
-  KOKKOS_FUNCTION void correct(Index p, const Value* residuals) const {
-    Value value = half.ahead == Ahead::zero ? Value{} : x(p);
-    const Value weighted_rest = half.ahead == Ahead::implied ? value : Value{};
-    value += weighted_rest + omega * blocks.row_times(blocks.inverses, p, residuals);
+  KOKKOS_FORCEINLINE_FUNCTION Value residual(Index p, const Row& row, const Value& behind_sum,
+                                             const Value& ahead_sum) const {
+    if (half.keeps) kept(p) = load_row<Value>(b, static_cast<Index>(row.number)) - behind_sum;
+    return row.rest - (behind_sum + ahead_sum);
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION void correct(Index p, const Row& row, const Value& change) const {
+    const Value value = row.base + omega * change;
     x(p) = value;
-    if (half.stores_result) store_row(result, static_cast<Index>(order[p]), value);
+    if (half.stores_result) store_row(result, static_cast<Index>(row.number), value);
   }
 
   static const StageLabels& labels() {

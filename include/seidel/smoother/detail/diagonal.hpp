@@ -60,6 +60,15 @@ DiagonalPolicy<Real, Memory> diagonal_policy(const char* call, const Options& op
   return {options.zero_diagonal, floor, options.diagonal, eta, {}};
 }
 
+template <class Stored, class Space, class Policy>
+L1Sums<Stored> prepared_l1_sums(const Space& space, const typename Stored::Pattern& pattern,
+                                const typename Stored::Csr& A, const Policy& policy,
+                                const PermutedVector<typename Stored::scalar_type>& spare) {
+  L1Sums<Stored> sums{{A, policy.duplicates, policy.kind == DiagonalKind::l1 ? 0 : A.num_rows}, spare};
+  if (policy.kind != DiagonalKind::plain) sums.prepare(space, pattern);
+  return sums;
+}
+
 /// Tells whether it found no inverse for a swept row.
 template <class Stored>
 struct ExtractDiagonal {
@@ -153,9 +162,7 @@ Diagonal<Scalar> extract_diagonal(const char* call, const Space& space, const ty
     }
   }
   spare.are_reciprocal = !given && policy.kind == DiagonalKind::plain && policy.floor == 0;
-  const L1Sums<Stored> l1_sums{{A, policy.duplicates, policy.kind == DiagonalKind::l1 ? 0 : A.num_rows},
-                               spare.values};
-  if (policy.kind != DiagonalKind::plain) l1_sums.prepare(space, layout);
+  const auto l1_sums = prepared_l1_sums<Stored>(space, layout, A, policy, spare.values);
   const auto skipped = static_cast<Index>(sum_integers(
       space, "seidel::Diagonal::extract", A.num_rows,
       ExtractDiagonal<Stored>{

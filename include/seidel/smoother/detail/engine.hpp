@@ -2,92 +2,44 @@
 // types.
 #pragma once
 
-#include <atomic>
 #include <memory>
-#include <seidel/launch/detail/call_order.hpp>
+#include <seidel/prepared/detail/held_matrix.hpp>
 #include <seidel/smoother/detail/method.hpp>
-#include <seidel/sparse/detail/fingerprint.hpp>
-#include <seidel/sparse/detail/validate.hpp>
 
 namespace seidel::detail {
 
-inline std::atomic<std::uint64_t> last_edition{0};
-
 template <class Stored>
-class Engine {
+class Engine : public HeldMatrix<Stored> {
  public:
-  using Scalar = typename Stored::scalar_type;
-  using Space = typename Stored::execution_space;
-  using Csr = typename Stored::Csr;
-  using Inverses = typename Method<Stored>::Inverses;
+  using typename HeldMatrix<Stored>::Scalar;
+  using typename HeldMatrix<Stored>::Space;
+  using typename HeldMatrix<Stored>::Csr;
 
-  virtual ~Engine() = default;
-
-  const CallOrder<Space> call_order;
   Sweep default_sweep;
 
-  const Stored& matrix() const { return matrix_; }
-  const typename Stored::Layout& layout() const { return *matrix_.layout; }
-  Index num_entries() const { return num_entries_; }
-  /// No other engine, and no other values of this one, have the same.
-  std::uint64_t edition() const { return edition_; }
-
-  /// Whether the default sweep is one symmetric SOR sweep of all of the very matrix that has this
+  /// That of the default sweep, if it is a single symmetric one of all of the very matrix that has this
   /// fingerprint.
-  bool is_one_symmetric_sweep_of(const Fingerprint& print) const {
-    return is_sor_ && default_sweep.direction == Direction::symmetric && default_sweep.count == 1 &&
-           !matrix_.values.are_rounded && layout().num_swept() == layout().num_rows &&
-           fingerprint_->matches(print);
-  }
-
-  /// Needed where the first set_values may get another matrix than setup did.
-  void remember_pattern(const Space& space, Csr A) {
-    A.values = {};
-    fingerprint_ = fingerprint(space, A);
+  Splitting splitting_of(const Fingerprint& other) const {
+    const bool is_one_sweep = default_sweep.direction == Direction::symmetric && default_sweep.count == 1 &&
+                              this->layout().num_swept() == this->layout().num_rows;
+    return is_one_sweep && !this->matrix().values.are_rounded && this->print().matches(other)
+               ? splitting_
+               : Splitting::other;
   }
 
   virtual bool is_symmetric() const = 0;
-  virtual std::size_t bytes() const = 0;
   virtual void check_sweep(const char* call, Direction direction, const Scalar& omega) const = 0;
 
-  /// Must come before the first sweep. Refuses another pattern.
-  virtual void set_values(const char* call, const Space& space, const Csr& A, const Inverses& given) = 0;
   /// The checks and allocations that sweep() begins with. After them, it throws nothing.
   virtual void prepare(const Space& space, const SweepArguments<Scalar>& given) = 0;
   virtual void sweep(const Space& space, const SweepArguments<Scalar>& given) = 0;
 
  protected:
-  Engine(const Space& space, const Csr& A, bool is_sor)
-      : call_order(space), num_entries_(length(A.entries)), is_sor_(is_sor) {}
-
-  /// Calls take(matrix) if A has the pattern, and values that can be stored.
-  template <class Take>
-  void replace_values(const char* call, const Space& space, const Csr& A, const Take& take) {
-    if (A.num_rows != layout().num_rows || A.num_cols != layout().num_cols ||
-        length(A.entries) != num_entries_) {
-      fail(call, "the matrix is ", A.num_rows, " by ", A.num_cols, " with ", length(A.entries),
-           " entries, but the smoother's is ", layout().num_rows, " by ", layout().num_cols, " with ",
-           num_entries_, "; build a new smoother");
-    }
-    const Fingerprint print = fingerprint(space, A);
-    if (fingerprint_ && print.pattern != fingerprint_->pattern) {
-      fail(call, "the row map or the column indices differ from those at setup; build a new smoother");
-    }
-    if (print.non_finite > 0) refuse_non_finite(call, space, A);
-    if (matrix_.values.are_rounded) check_single_range(call, space, A);
-    take(matrix_);
-    fingerprint_ = print;
-    edition_ = ++last_edition;
-  }
-
-  void adopt(Stored stored) { matrix_ = std::move(stored); }
+  Engine(const Space& space, const Csr& A, Splitting splitting)
+      : HeldMatrix<Stored>(space, A, "smoother"), splitting_(splitting) {}
 
  private:
-  Stored matrix_;
-  Index num_entries_;
-  bool is_sor_;
-  std::optional<Fingerprint> fingerprint_;
-  std::uint64_t edition_ = 0;
+  Splitting splitting_;
 };
 
 template <class Stored, class SomeMethod>
@@ -99,7 +51,7 @@ class EngineFor final : public Engine<Stored> {
   using typename Engine<Stored>::Inverses;
 
   EngineFor(const char* call, const Space& space, const Csr& A, const typename SomeMethod::Options& options)
-      : Engine<Stored>(space, A, SomeMethod::is_sor), method_(call, space, A, options) {
+      : Engine<Stored>(space, A, SomeMethod::splitting), method_(call, space, A, options) {
     this->adopt(method_.store(call, space, A, options));
     narrow_ = new_workspace<Scalar>(space);
   }

@@ -48,7 +48,7 @@ struct L1Term {
   }
 };
 
-/// Each row's sum of the terms off its diagonal.
+/// Each row's sum of the terms outside its diagonal block.
 template <class Stored>
 struct L1Sums {
   using Real = real_t<typename Stored::scalar_type>;
@@ -77,8 +77,10 @@ struct L1Sums {
                             [&](Side /*side*/, Index slot, Index /*k*/) { sum += real_part(slots(slot)); });
       return sum;
     }
+    const DiagonalBlock block = reader.pattern.format.block_of(row);
     for (Index k = reader.begin(row); k < reader.begin(row + 1); ++k) {
-      if (static_cast<Index>(reader.A.entries(k)) != row) sum += term(k);
+      const auto column = static_cast<Index>(reader.A.entries(k));
+      if (column < block.begin || column >= block.end) sum += term(k);
     }
     return sum;
   }

@@ -13,8 +13,9 @@
 #include <array>
 #include <seidel/prepared/detail/add_schedule.hpp>
 #include <seidel/prepared/detail/fill_values.hpp>
-#include <seidel/prepared/detail/lay_out.hpp>
+#include <seidel/prepared/detail/lay_out_nodes.hpp>
 #include <seidel/prepared/detail/residual.hpp>
+#include <seidel/prepared/detail/sweep_factors.hpp>
 #include <seidel/smoother/detail/load_x.hpp>
 #include <seidel/smoother/detail/shared_keys.hpp>
 
@@ -25,8 +26,7 @@ struct Method {
   using Scalar = typename Stored::scalar_type;
   using Inverses = std::optional<Array<const Scalar, typename Stored::memory_space>>;
 
-  /// Whether a sweep is SOR with the stored diagonal and schedule, so that SweepFactors describes it.
-  static constexpr bool is_sor = false;
+  static constexpr Splitting splitting = Splitting::other;
 
   template <class Options>
   static Options options_for(const char* /*call*/, const Options& options, Index /*matrix_block_size*/) {

@@ -3,7 +3,9 @@
 
 #include <seidel/smoother/block_gauss_seidel.hpp>
 #include <seidel/smoother/chebyshev.hpp>
+#include <seidel/smoother/dilu.hpp>
 #include <seidel/smoother/gauss_seidel.hpp>
+#include <seidel/smoother/ilu0.hpp>
 #include <seidel/smoother/jacobi.hpp>
 #include <seidel/smoother/two_stage.hpp>
 #include <set>
@@ -28,7 +30,9 @@ using AllMethods = MethodList<GaussSeidelMethod,       //
                               BlockGaussSeidelMethod,  //
                               TwoStageMethod,          //
                               JacobiMethod,            //
-                              ChebyshevMethod>;
+                              ChebyshevMethod,         //
+                              DiluMethod,              //
+                              Ilu0Method>;
 
 /// Options do not depend on the type of the offsets.
 template <class Scalar, class Ordinal, class Device>

@@ -43,9 +43,10 @@ struct PointMethod : Method<Stored> {
   /// In the caller's numbering, for a method in which no row waits for another.
   template <class Options>
   static Stored store(const char* call, const Space& space, const Csr& A, const Options& options) {
-    const StorageFormat format = format_for(call, A, options);
-    const auto order = identity_order<typename Stored::ordinal_type, Memory>(space, A.num_rows);
-    return with_room_for_values(space, lay_out<Stored>(call, space, A, order, format), options.precision);
+    return with_room_for_values(
+        space,
+        lay_out_as_numbered<Stored>(call, space, A, format_for(call, A, options), options.long_row_threshold),
+        options.precision);
   }
 
   static Stored with_room_for_values(const Space& space, typename Stored::Layout layout,

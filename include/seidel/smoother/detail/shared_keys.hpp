@@ -28,6 +28,29 @@ Options read_point_options(ParameterReader& reader) {
   return options;
 }
 
+template <class Options>
+void read_blocks(ParameterReader& reader, Options& options) {
+  reader.read("block_size", options.block_size);
+  reader.read("singular_block", options.singular_block,
+              {{"error", SingularBlock::error},
+               {"skip_zero_rows", SingularBlock::skip_zero_rows},
+               {"skip", SingularBlock::skip}});
+}
+
+/// Those that the options' ordering has.
+template <class Options>
+void read_order_keys(ParameterReader& reader, Options& options) {
+  if (options.ordering != Ordering::natural) {
+    reader.read("color_order", options.color_order,
+                {{"ascending", ColorOrder::ascending}, {"descending", ColorOrder::descending}});
+  }
+  if (options.ordering == Ordering::cluster) {
+    reader.read("cluster_size", options.cluster_size);
+  } else {
+    reader.read("block_size", options.block_size);
+  }
+}
+
 inline Sweep read_sweep(ParameterReader& reader) {
   Sweep sweep;
   reader.read("direction", sweep.direction,

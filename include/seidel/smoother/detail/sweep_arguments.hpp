@@ -58,6 +58,13 @@ inline void check_count(const char* call, int count) {
   if (count < 0) fail(call, "the sweep count is ", count, "; it must not be negative");
 }
 
+inline void refuse_direction(const char* call, Direction direction, const char* reason) {
+  if (direction != Direction::symmetric) {
+    fail(call, "this method ", reason,
+         ", so it has no forward or backward sweep; leave the direction symmetric");
+  }
+}
+
 template <class Scalar>
 void check_vectors(const SweepArguments<Scalar>& given, Index num_rows, Index num_cols) {
   const char* const x_name = given.from_zero() ? "z" : "x";

@@ -23,9 +23,9 @@ class SweepPlan {
         gathers_apart(layout.gathers_apart && given.count > 0 && !overlaps),
         scatters_apart(layout.scatters_apart && given.count > 0),
         given_(given),
-        // Ghosts and rows that are not swept lie beyond the last stage.
+        // Ghosts and rows that are not swept lie beyond the last stage, and a node's rows read each other.
         may_turn_(turns == Turns::fused && given.direction == Direction::symmetric &&
-                  layout.num_swept() == layout.num_cols),
+                  layout.num_swept() == layout.num_cols && layout.format.node_size == 1),
         is_sync_free_(layout.is_sync_free) {}
 
   const bool overlaps;  // the first half's product ahead is taken while the ghosts are on their way

@@ -47,7 +47,7 @@ bool has_no_energy(const Sys& system, const typename Sys::Vector& z, double roun
   const char* const label = "seidel::solver::probe";
   const auto y = system.new_vector(label);
   const auto terms = system.new_reals(label);
-  multiply_with_terms(system.space, y, terms, system.A, z);
+  system.product_with_terms(y, terms, z);
   for_each(system.space, label, length(z),
            MagnitudeTimesTerms<typename Sys::Vector, typename Sys::Reals>{z, terms});
   return magnitude(seidel::dot(system.space, z, y)) <=
@@ -108,13 +108,13 @@ class Diagnosis {
       return finding::rows_left_out(row);
     // Only a smoother is known to approximate the inverse, and not some multiple of it.
     if (!system_.has_smoother) return std::nullopt;
-    seidel::spmv(space, y_, system_.A, z_);
+    system_.product(y_, z_);
     const double after = system_.norm(y_, meter_.scales), growth = after / before;
     if (is_finite(growth)) {
       // Poor scales can fake a growth once, but not again.
       divide(space, y_, y_, static_cast<typename Sys::Real>(after));
       system_.preconditioner(z_, y_);
-      seidel::spmv(space, y_, system_.A, z_);
+      system_.product(y_, z_);
       if (const double again = system_.norm(y_, meter_.scales);
           is_finite(again) && smaller(growth, again) <= 100)
         return std::nullopt;
@@ -124,7 +124,7 @@ class Diagnosis {
 
   /// CG's iterates leave the range slowly, so only their energy shows a null vector to working precision.
   bool is_null_vector(const Vector& z) const {
-    multiply_with_terms(system_.space, y_, terms_, system_.A, z);
+    system_.product_with_terms(y_, terms_, z);
     const double image = larger(system_.norm(y_) / system_.norm(terms_),
                                 system_.norm(y_, meter_.scales) / system_.norm(terms_, meter_.scales));
     if (method_ == Krylov::gmres) return !(image > std::sqrt(epsilon));

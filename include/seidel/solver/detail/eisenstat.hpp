@@ -1,8 +1,8 @@
 // CG with a symmetric sweep of A itself, in Eisenstat's form: two triangular solves give both the sweep and
 // the product with A, so an iteration reads the matrix once. sweep_factors.hpp names the factors.
 //
-// It is CG on (E + L)^-1 A (E + U)^-1, preconditioned with K. For t = (E + U)^-1 p and w = p - K t, that
-// matrix takes p to t + (E + L)^-1 w, with the curvature t . (p + w).
+// It is CG on (E + L)^-1 A (E + U)^-1, preconditioned with K, or for DILU with E. For t = (E + U)^-1 p and w
+// = p - K t, that matrix takes p to t + (E + L)^-1 w, with the curvature t . (p + w).
 #pragma once
 
 #include <cmath>
@@ -14,21 +14,22 @@ namespace seidel::detail {
 
 /// The solves write all of a PermutedVector's `slots`, and need its zero slot kept, so their results are
 /// variables.
-inline program::Step eisenstat_step(Index rows, Index slots, int sign) {
+inline program::Step eisenstat_step(Index rows, Index slots, int sign, Splitting splitting = Splitting::sor) {
   program::Step step;
   const program::Operator solve_lower = step.function("(E + L)^-1", slots, rows);
   const program::Operator solve_upper = step.function("(E + U)^-1", slots, rows);
   const Expression K = step.vector("K", rows), e = step.vector("e", rows), r = step.vector("r", rows),
                    p = step.vector("p", rows);
+  const Expression weights = splitting == Splitting::dilu ? step.vector("E", rows) : K;
   const Expression rho = step.scalar("rho"), beta = step.scalar("beta");
 
-  const Expression direction = K * r + beta * p;
+  const Expression direction = weights * r + beta * p;
   const Expression t = slice(solve_upper(direction), 0, rows);
   const Expression w = direction - K * t;
   const Expression curvature = real(dot(t, direction + w));
   const Expression alpha = if_positive(sign > 0 ? curvature : -curvature, rho / curvature);
   const Expression new_r = r - alpha * (t + slice(solve_lower(w), 0, rows));
-  const Expression new_rho = real(dot(new_r, K * new_r));
+  const Expression new_rho = real(dot(new_r, weights * new_r));
 
   step.assign(step.vector("t", slots), solve_upper(direction));
   step.assign(step.vector("s", slots), solve_lower(w));
@@ -41,34 +42,47 @@ inline program::Step eisenstat_step(Index rows, Index slots, int sign) {
   return step;
 }
 
+template <class Scalar, class Memory>
+struct MiddleFactors {
+  Array<Scalar, Memory> K, weights;  // the same array, or E
+  Splitting splitting;
+};
+
 /// Returns whether the entry is unfit.
 template <class Scalar>
-struct StoreMiddleFactor {
-  Scalar* K;
+struct StoreMiddleFactors {
+  Scalar *K, *weights;
   Diagonal<Scalar> diagonal;
   Scalar omega;
   int sign;
 
   KOKKOS_FUNCTION bool operator()(Index p) const {
-    const Scalar weight = omega * diagonal.inverses(p);
-    const real_t<Scalar> k =
-        weight == Scalar(0) ? 0 : 2 * real_part(reciprocal(weight)) - real_part(diagonal.values(p));
+    const Scalar inverse = omega * diagonal.inverses(p);
+    if (inverse == Scalar(0)) return true;
+    const real_t<Scalar> e = real_part(reciprocal(inverse)), k = 2 * e - real_part(diagonal.values(p));
+    const real_t<Scalar> weight = weights == K ? k : e;
     K[p] = k;
-    return !is_finite(k) || k == 0 || (k < 0) != (sign < 0) ||
+    weights[p] = weight;
+    return !is_finite(k) || weight == 0 || (weight < 0) != (sign < 0) ||
            magnitude(k) > 100 * magnitude(diagonal.values(p));
   }
 };
 
-/// Empty if K lacks the matrix's sign, as with a skipped row or an omega of 2, or so large that A would be
-/// lost in the difference of the factors.
+/// Empty if the weights lack the matrix's sign, as with a skipped row or an omega of 2, or if K is so large
+/// that A would be lost in the difference of the factors.
 template <class Space, class Stored, class Scalar = typename Stored::scalar_type,
           class Memory = typename Stored::memory_space>
-std::optional<Array<Scalar, Memory>> middle_factor(const Space& space, const SweepFactors<Stored>& factors,
-                                                   int sign) {
-  const auto K = allocate<Scalar, Memory>(space, "seidel::cg::K", factors.matrix.layout->num_rows);
-  const StoreMiddleFactor<Scalar> is_unfit{K.data(), factors.matrix.values.diagonal, factors.omega, sign};
-  if (find_first(space, "seidel::cg::K", length(K), is_unfit) < length(K)) return std::nullopt;
-  return K;
+std::optional<MiddleFactors<Scalar, Memory>> middle_factors(const Space& space,
+                                                            const SweepFactors<Stored>& factors,
+                                                            Splitting splitting, int sign) {
+  const Index rows = factors.matrix.layout->num_rows;
+  const auto K = allocate<Scalar, Memory>(space, "seidel::cg::K", rows);
+  const auto weights =
+      splitting == Splitting::dilu ? allocate<Scalar, Memory>(space, "seidel::cg::E", rows) : K;
+  const StoreMiddleFactors<Scalar> is_unfit{K.data(), weights.data(), factors.matrix.values.diagonal,
+                                            factors.omega, sign};
+  if (find_first(space, "seidel::cg::K", rows, is_unfit) < rows) return std::nullopt;
+  return MiddleFactors<Scalar, Memory>{K, weights, splitting};
 }
 
 template <class Sys, class Stored>
@@ -79,17 +93,19 @@ class EisenstatCg {
   using Memory = typename Stored::memory_space;
   using Iteration = program::Program<Scalar, Kokkos::Device<Space, Memory>>;
 
-  EisenstatCg(const Sys& system, const SweepFactors<Stored>& factors, const Array<Scalar, Memory>& K)
-      : program(system.space,
-                eisenstat_step(length(K), factors.matrix.layout->slots(), system.row_scales.sign())),
+  EisenstatCg(const Sys& system, const SweepFactors<Stored>& factors,
+              const MiddleFactors<Scalar, Memory>& middle)
+      : program(system.space, eisenstat_step(length(middle.K), factors.matrix.layout->slots(),
+                                             system.row_scales.sign(), middle.splitting)),
         system_(system),
         space_(system.space),
         factors_(factors),
         layout_(*factors.matrix.layout),
-        K_(K),
+        weights_(middle.weights),
         buffers_(pool_.add_bundle_buffers(space_, layout_)) {
     for (Vector* vector : {&e_, &r_, &p_, &t_, &s_}) *vector = pool_.add_vector(space_, layout_);
-    program.bind("K", K);
+    program.bind("K", middle.K);
+    if (middle.splitting == Splitting::dilu) program.bind("E", middle.weights);
     program.bind("e", rows_of(e_));
     program.bind("r", rows_of(r_));
     program.bind("p", rows_of(p_));
@@ -113,7 +129,7 @@ class EisenstatCg {
     gather(space_, layout_, r_, columns_of<const Scalar, Space>(cycle.r));
     factors_.solve(space_, lower, r_, r_.as_input(), buffers_);
     set_zero(space_, rows_of(e_));
-    multiply_entries(space_, rows_of(p_), K_, rows_of(r_));
+    multiply_entries(space_, rows_of(p_), weights_, rows_of(r_));
     first_rho_ = rho_ = real_part(seidel::dot(space_, rows_of(r_), rows_of(p_)));
     program.set("rho", rho_);
     program.set("beta", 0);
@@ -164,7 +180,7 @@ class EisenstatCg {
   const Space& space_;
   SweepFactors<Stored> factors_;
   const typename Stored::Layout& layout_;
-  Array<Scalar, Memory> K_;
+  Array<Scalar, Memory> weights_;
   typename Stored::template Pool<Scalar> pool_;
   BundleBuffers<Scalar> buffers_;
   Vector e_, r_, p_, t_, s_;

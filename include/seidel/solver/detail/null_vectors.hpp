@@ -38,7 +38,7 @@ void take_null_vectors(const char* call, Sys& system, const View& null_vectors) 
   const Vector z = system.new_vector(label), product = system.new_vector(label);
   const auto row_sums = system.new_reals(label);
   set_all(space, z, 1);
-  multiply_with_terms(space, product, row_sums, system.A, z);
+  system.product_with_terms(product, row_sums, z);
   for (Index j = 0; j < given.count; ++j) {
     const auto refuse = [&](const auto&... cause) {
       fail(call, "null vector ", j, " (counting from 0) ", cause...);
@@ -47,7 +47,7 @@ void take_null_vectors(const char* call, Sys& system, const View& null_vectors) 
     const Real largest = seidel::norm_inf(space, z);
     if (!is_finite(largest) || largest == 0) refuse("is zero or not finite");
     divide(space, z, z, largest);
-    seidel::spmv(space, product, system.A, z);
+    system.product(product, z);
     const Index row = find_first(space, label, rows,
                                  ExceedsRowSum<Vector, typename Sys::Reals>{product, row_sums, looseness});
     if (row < rows) refuse("is none: its product with row ", row, " of the matrix is not 0");

@@ -43,7 +43,7 @@ class PlainCg {
         system_(system),
         p_(system.new_vector("seidel::cg::p")) {
     program.bind("p", p_);
-    if (system.remove_null_vectors) {
+    if (system.remove_null_vectors || system.own_product) {
       bind_call("A", &Sys::multiply);
     } else {
       program.bind("A", system.A);

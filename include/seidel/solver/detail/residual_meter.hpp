@@ -56,7 +56,7 @@ class ResidualMeter {
 
   Residuals measure(const Vector& x) const {
     const auto& space = system_.space;
-    multiply_with_terms(space, r, terms, system_.A, x);
+    system_.product_with_terms(r, terms, x);
     add_scaled(space, r, b_, typename Sys::Real{-1}, r);
     Residuals found;
     found.reported = system_.norm(r) / b_norm;
@@ -95,7 +95,7 @@ class ResidualMeter {
     const Reals grown = system_.new_reals(label);
     for_each(space, label, length(x),
              SetGrownRowsApart<Vector, Reals>{growth, std::sqrt(most), x, other_x, scales, grown});
-    seidel::spmv(space, force, system_.A, other_x);
+    system_.product(force, other_x);
     add_scaled(space, force, b_, typename Sys::Real{-1}, force);
     const double left = system_.norm(r, grown), whole = larger(system_.norm(force, grown), left);
     if (whole == 0) return {};

@@ -153,6 +153,9 @@ class RowScales {
   using Memory = typename Matrix::memory_space;
   using Rows = Array<RowSummary<Scalar>, Memory>;
 
+  /// Rows whose entries are not known count as even.
+  explicit RowScales(int sign) : sign_(sign) {}
+
   /// Reads A once, and again if it is unevenly scaled.
   RowScales(const Space& space, const Matrix& A)
       : rows_(allocate<RowSummary<Scalar>, Memory>(space, label, A.num_rows)) {

@@ -2,8 +2,8 @@
 
 #include <functional>
 #include <seidel/solver/detail/row_scales.hpp>
+#include <seidel/solver/detail/system_matrix.hpp>
 #include <seidel/solver/detail/vector_updates.hpp>
-#include <seidel/sparse/spmv.hpp>
 #include <utility>
 
 namespace seidel::detail {
@@ -41,10 +41,31 @@ template <class Space, class Vector, class Reals, class Matrix>
 void multiply_with_terms(const Space& space, const Vector& y, const Reals& terms, const Matrix& A,
                          const Vector& x) {
   using Scalar = typename Matrix::scalar_type;
-  store_segments(space, "seidel::solver::product", A.row_map, length(A.entries), SumWithTerms<Scalar>{},
-                 EntryTimesX<Matrix>{A.entries, A.values, columns_of<const Scalar, Space>(x)},
-                 StoreRowProduct<Vector, Reals>{y, terms});
+  store_segments(
+      space, "seidel::solver::product", A.row_map, length(A.entries), SumWithTerms<Scalar>{},
+      EntryTimesX<Matrix>{A.entries.data(), A.values.data(), {columns_of<const Scalar, Space>(x), false}},
+      StoreRowProduct<Vector, Reals>{y, terms});
 }
+
+/// Random weights keep a row's terms from cancelling, so the product shows about how large they are.
+template <class Vector>
+struct WeighAtRandom {
+  Vector weighed, x;
+  Index probe;
+  KOKKOS_FUNCTION void operator()(Index i) const {
+    weighed(i) = Hashed<real_t<typename Vector::value_type>>{}(i + probe * length(x)) * x(i);
+  }
+};
+
+template <class Vector, class Reals>
+struct AddMagnitude {
+  Reals terms;
+  Vector product;
+  bool is_first;
+  KOKKOS_FUNCTION void operator()(Index i) const {
+    terms(i) = (is_first ? 0 : terms(i)) + rough_magnitude(product(i));
+  }
+};
 
 template <class Vector, class Reals>
 struct EntryOverScale {
@@ -74,6 +95,14 @@ struct System {
   System(const Space& instance, Matrix matrix)
       : space(instance), A(std::move(matrix)), row_scales(space, A) {}
 
+  System(const Space& instance, const SystemMatrix<Matrix>& matrix)
+      : space(instance),
+        A(matrix.entries),
+        own_product(matrix.multiply),
+        has_entries(matrix.has_entries),
+        row_scales(has_entries ? RowScales<Space, Matrix>(space, A)
+                               : RowScales<Space, Matrix>(probe_sign())) {}
+
   /// Keeps a reference to it.
   template <class Preconditioner>
   void take_preconditioner(const Preconditioner& given) {
@@ -89,6 +118,8 @@ struct System {
 
   const Space& space;
   Matrix A;
+  std::function<void(const Vector& y, const Vector& x)> own_product;  // empty for that of A
+  bool has_entries = true;
   RowScales<Space, Matrix> row_scales;
   bool has_smoother = false;
   std::function<void(const Vector& z, const Vector& r)> preconditioner;
@@ -113,9 +144,36 @@ struct System {
     project(z);
   }
 
-  void multiply(const Vector& y, const Vector& x) const {
+  /// y = A x, with no projection.
+  void product(const Vector& y, const Vector& x) const {
+    if (own_product) return own_product(y, x);
     seidel::spmv(space, y, A, x);
+  }
+
+  /// Also terms = |A| |x|, which for a callable is an estimate.
+  void product_with_terms(const Vector& y, const Reals& terms, const Vector& x) const {
+    if (has_entries) return multiply_with_terms(space, y, terms, A, x);
+    const char* const label = "seidel::solver::probe";
+    const Vector weighed = new_vector(label);
+    for (Index probe = 3; probe >= 0; --probe) {
+      if (probe > 0) for_each(space, label, A.num_rows, WeighAtRandom<Vector>{weighed, x, probe});
+      product(y, probe > 0 ? weighed : x);
+      for_each(space, label, A.num_rows, AddMagnitude<Vector, Reals>{terms, y, probe == 3});
+    }
+    fence(space, label);
+  }
+
+  void multiply(const Vector& y, const Vector& x) const {
+    product(y, x);
     project_residual(y);
+  }
+
+  /// That of a definite callable's eigenvalues.
+  int probe_sign() const {
+    const Vector x = new_vector("seidel::solver::probe"), y = new_vector("seidel::solver::probe");
+    set_random(space, x);
+    product(y, x);
+    return real_part(seidel::dot(space, x, y)) < 0 ? -1 : 1;
   }
 
   /// The Euclidean norm of x, each entry over its scale. Empty scales are all 1.

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <seidel/support/detail/columns.hpp>
+#include <seidel/support/detail/scalar.hpp>
 
 namespace seidel::detail {
 
@@ -46,6 +47,19 @@ struct alignas(smaller<std::size_t>(16, width * sizeof(Scalar))) Pack {
     }
   }
 };
+
+template <class Scalar, int width>
+KOKKOS_FUNCTION Pack<Scalar, width> conjugate(Pack<Scalar, width> pack) {
+  for (int j = 0; j < width; ++j) pack.column[j] = conjugate(pack.column[j]);
+  return pack;
+}
+
+template <class Scalar, int width>
+KOKKOS_FUNCTION bool is_finite(const Pack<Scalar, width>& pack) {
+  bool all = true;
+  for (int j = 0; j < width; ++j) all = all && is_finite(pack.column[j]);
+  return all;
+}
 
 /// `Value` is the scalar for one column, and else a Pack.
 template <class Value>

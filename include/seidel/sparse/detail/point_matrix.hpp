@@ -1,4 +1,4 @@
-// Any matrix that a smoother takes, as a CsrMatrix of the smoother's own types.
+// Any matrix that Seidel takes: as one of its two plain types, or as a CsrMatrix of given types.
 #pragma once
 
 #include <seidel/sparse/bsr.hpp>
@@ -6,18 +6,36 @@
 
 namespace seidel::detail {
 
-/// A CsrMatrix or a BsrMatrix, for the types of its arrays.
-template <class Matrix>
-auto as_plain_matrix(const Matrix& A) {
-  if constexpr (is_block_matrix<Matrix>) {
-    return as_bsr(A);
-  } else {
-    return as_csr(A);
-  }
+template <class Matrix, class = std::enable_if_t<is_block_matrix<Matrix>>>
+bsr_t<Matrix> as_plain_matrix(const Matrix& A) {
+  return as_bsr(A);
 }
 
+template <class Matrix, std::enable_if_t<!is_block_matrix<Matrix>, int> = 0>
+csr_t<Matrix> as_plain_matrix(const Matrix& A) {
+  return as_csr(A);
+}
+
+/// A CsrMatrix or a BsrMatrix, for the types of its arrays.
 template <class Matrix>
 using plain_t = decltype(as_plain_matrix(std::declval<const Matrix&>()));
+
+template <class... Types>
+Index rows_of(const CsrMatrix<Types...>& A) {
+  return A.num_rows;
+}
+template <class... Types>
+Index cols_of(const CsrMatrix<Types...>& A) {
+  return A.num_cols;
+}
+template <class... Types>
+Index rows_of(const BsrMatrix<Types...>& A) {
+  return A.num_block_rows * A.block_size;
+}
+template <class... Types>
+Index cols_of(const BsrMatrix<Types...>& A) {
+  return A.num_block_cols * A.block_size;
+}
 
 /// 0 for a matrix without blocks.
 template <class Matrix>
@@ -60,6 +78,31 @@ auto block_pattern(const Bsr& A) {
   return Pattern{A.num_block_rows, A.num_block_cols, A.row_map, A.entries, {}};
 }
 
+template <class Bsr>
+void check_block_values(const char* call, const Bsr& A) {
+  const Index needed = length(A.entries) * A.block_size * A.block_size;
+  if (length(A.values) != needed) {
+    fail(call, "the matrix has ", length(A.values), " values, but ", length(A.entries), " blocks of size ",
+         A.block_size, " need ", needed);
+  }
+}
+
+/// As accept_matrix, for a call that takes blocks as they are.
+template <class Space, class Matrix>
+plain_t<Matrix> accept_plain(const char* call, const Matrix& matrix) {
+  if constexpr (is_block_matrix<Matrix>) {
+    static_assert(can_access<Space, typename bsr_t<Matrix>::memory_space>,
+                  "The execution space of a Seidel call must be able to access its matrix.");
+    bsr_t<Matrix> A = as_bsr(matrix);
+    check_block_size(call, A.block_size, 0);
+    check_shape(call, block_pattern(A));
+    check_block_values(call, A);
+    return A;
+  } else {
+    return accept_matrix<Space>(call, matrix);
+  }
+}
+
 template <class Csr, class Bsr>
 struct ExpandBlocks {
   using Memory = typename Csr::memory_space;
@@ -99,10 +142,7 @@ Csr expand_blocks(const char* call, const Space& space, const Bsr& A, Expand wha
   check_pattern(concat(call, " (counting blocks)").c_str(), space, block_pattern(A));
   const Index entries = length(A.entries) * size * size;
   const bool has_values = what == Expand::pattern_and_values;
-  if (has_values && length(A.values) != entries) {
-    fail(call, "the matrix has ", length(A.values), " values, but ", length(A.entries), " blocks of size ",
-         size, " need ", entries);
-  }
+  if (has_values) check_block_values(call, A);
   require_fit<Ordinal>(call, A.num_block_cols * size, "columns", "Ordinal");
   require_fit<Offset>(call, entries, "entries", "Offset");
 
@@ -135,7 +175,7 @@ Csr convert_csr([[maybe_unused]] const char* call, [[maybe_unused]] const Space&
 template <class Csr, class Space, class Matrix>
 Csr point_matrix(const char* call, const Space& space, const Matrix& matrix) {
   static_assert(std::is_same_v<typename plain_t<Matrix>::scalar_type, typename Csr::scalar_type>,
-                "A Seidel smoother needs a matrix of its own scalar type.");
+                "A Seidel smoother or PreparedMatrix needs a matrix of its own scalar type.");
   static_assert(can_access<Space, typename plain_t<Matrix>::memory_space>,
                 "The execution space of a Seidel call must be able to access its matrix.");
   if constexpr (is_block_matrix<Matrix>) {

@@ -81,14 +81,17 @@ template <class Space, class Matrix>
        " (counting from 0) holds ", read_element(space, A.values, k), "; every value must be finite");
 }
 
-/// Only the values off the diagonal are rounded to float.
+/// Which values are rounded to float.
+enum class Rounded { off_diagonal, all };
+
 template <class Matrix>
 struct OverflowsSingle {
   Matrix A;
+  Rounded rounded;
   real_t<typename Matrix::scalar_type> most = std::numeric_limits<float>::max();
 
   KOKKOS_FUNCTION bool operator()(Index k) const {
-    return magnitude(A.values(k)) > most && !is_on_diagonal(A, k);
+    return magnitude(A.values(k)) > most && (rounded == Rounded::all || !is_on_diagonal(A, k));
   }
 };
 
@@ -96,25 +99,27 @@ struct OverflowsSingle {
 template <class Matrix>
 struct UnderflowsSingle {
   Matrix A;
+  Rounded rounded;
   real_t<typename Matrix::scalar_type> least = std::numeric_limits<float>::min();
 
   KOKKOS_FUNCTION bool operator()(Index row) const {
     bool loses = false;
     for (auto k = A.row_map(row); k < A.row_map(row + 1); ++k) {
       if (magnitude(A.values(k)) >= least) return false;
-      if (magnitude(A.values(k)) > 0 && static_cast<Index>(A.entries(k)) != row) loses = true;
+      if (magnitude(A.values(k)) > 0 && (rounded == Rounded::all || static_cast<Index>(A.entries(k)) != row))
+        loses = true;
     }
     return loses;
   }
 };
 
 template <class Space, class Matrix>
-void check_single_range(const char* call, const Space& space, const Matrix& A) {
+void check_single_range(const char* call, const Space& space, const Matrix& A, Rounded rounded) {
   const Index k =
-      find_first(space, "seidel::validate::overflow", length(A.values), OverflowsSingle<Matrix>{A});
+      find_first(space, "seidel::validate::overflow", length(A.values), OverflowsSingle<Matrix>{A, rounded});
   const Index row = k < length(A.values) ? row_of_entry(space, A, k)
                                          : find_first(space, "seidel::validate::underflow", A.num_rows,
-                                                      UnderflowsSingle<Matrix>{A});
+                                                      UnderflowsSingle<Matrix>{A, rounded});
   if (row < A.num_rows) {
     fail(call, "the values of row ", row,
          " (counting from 0) lie outside the range of a float; scale the matrix, or keep the full precision");

@@ -21,6 +21,8 @@ struct Columns {
     return data[row * row_stride + column * column_stride];
   }
 
+  Columns<const Scalar> as_input() const { return {data, rows, count, row_stride, column_stride}; }
+
   /// At most `width` columns, starting at `first`.
   Columns batch(Index first, Index width) const {
     return {data + first * column_stride, rows, smaller(width, count - first), row_stride, column_stride};
