@@ -1,10 +1,11 @@
-foreach(example smooth_and_solve choose_a_smoother matrix_files own_kernel power_iteration reductions)
+foreach(example smooth_and_solve choose_a_smoother matrix_files own_kernel power_iteration products_and_factors reductions)
   seidel_add_program(${example} ${example}.cpp)
   add_test(NAME example.${example} COMMAND ${example})
 endforeach()
 
 seidel_use_prebuilt(smooth_and_solve)
 seidel_use_prebuilt(choose_a_smoother)
+seidel_use_prebuilt(products_and_factors)
 
 if(seidel_kokkos_kernels)
   foreach(library Seidel KokkosKernels)

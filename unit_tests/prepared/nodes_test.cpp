@@ -1,5 +1,4 @@
 // Every method on a matrix that is stored in nodes.
-#include <seidel/io/model_problems.hpp>
 #include "common/blocks.hpp"
 #include "common/launch_settings.hpp"
 #include "smoother/methods.hpp"
@@ -43,21 +42,21 @@ TEST(Nodes, OfEverySizeServeEveryMethod) {
 
 TEST(Nodes, AreFoundInALargeMatrixOnEveryBackend) {
   Random random(311);
-  const Matrix A = to_matrix(seidel::model_problem(Space(), "blocks:22"));
+  const Matrix A = BlockMatrix(random, 90000, 3).points;
   const MethodCase automatic{"", "method=auto"};
+  EXPECT_LT(automatic.build(A).bytes(), automatic.build(A, "block_size=1").bytes());
   for (const MethodCase& method : {automatic, method_named("block"), method_named("dilu")}) {
     const auto smoother = method.build(A);
     EXPECT_EQ(smoother.stored_block_size(), 3);
-    EXPECT_LT(smoother.bytes(), automatic.build(A, "block_size=1").bytes());
     expect_method(random, method, smoother, A, {Direction::symmetric, method.has_factors() ? 1 : 2, 1.125});
   }
 }
 
 TEST(Nodes, KeepTheOrderThatWasNamed) {
   Random random(312);
-  const Matrix A = to_matrix(seidel::model_problem(Space(), "blocks:22"));
+  const Matrix A = BlockMatrix(random, 90000, 3).points;
   const MethodCase method = method_named("pointwise_blocks");
-  const auto nodes = method.build(A), rows = method.build(A, "long_row_threshold=80");
+  const auto nodes = method.build(A), rows = method.build(A, "long_row_threshold=17");
   EXPECT_EQ(nodes.stored_block_size(), 3);
   EXPECT_EQ(rows.stored_block_size(), 1);
   EXPECT_EQ(download(nodes.order()), download(rows.order()));

@@ -113,7 +113,9 @@ void expect_method(Random& random, const MethodCase& method, const Any<Scalar, R
     Numbers actual = to_numbers(x);
     EXPECT_TRUE(actual == to_numbers(again));
     actual.resize(A.num_cols);
-    EXPECT_TRUE(near(actual, smooth(recipe, A, x0, b), tolerance_for<Scalar>));
+    // Factors can be exact, and then cancel all of a much larger x0.
+    const double leeway = method.has_factors() && !from_zero ? 10 : 1;
+    EXPECT_TRUE(near(actual, smooth(recipe, A, x0, b), leeway * tolerance_for<Scalar>));
 
     // A small residual is a difference of large terms, so compare A x.
     Numbers product = to_numbers(residual);

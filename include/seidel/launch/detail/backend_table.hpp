@@ -48,6 +48,8 @@ struct CpuBackend {
   static constexpr int cooperating_team_size = 1;
   /// Holds a kernel to the registers with which it fills a core.
   using FullOccupancy = Kokkos::LaunchBounds<>;
+  /// The same for half a core.
+  using HalfOccupancy = Kokkos::LaunchBounds<>;
   /// The second launch bound of the kernel for wide bundles, with values of up to 8 bytes.
   static constexpr int wide_bundle_occupancy = 1;
   /// The entries of a row that one thread loads before it uses any.
@@ -103,6 +105,7 @@ struct GpuBackend {
   static constexpr int team_size = 256;
   static constexpr int cooperating_team_size = 256;
   using FullOccupancy = Kokkos::LaunchBounds<>;
+  using HalfOccupancy = Kokkos::LaunchBounds<>;
   static constexpr int wide_bundle_occupancy = 6;
   static constexpr int loads_in_flight = 8;
 
@@ -124,8 +127,8 @@ struct GpuBackend {
   static constexpr Index rows_for_lanes = Index{1} << 16;
   /// From this many bands of nodes on, a launch fills the device with three lanes for each (bits).
   static constexpr Index bands_for_few_lanes = 16384;
-  /// Gauss-Seidel takes a matrix with fewer entries in bundles, even if it has dense blocks (bits).
-  static constexpr Index entries_for_nodes = Index{1} << 21;
+  /// Gauss-Seidel takes a matrix with fewer rows in bundles, even if it has dense blocks (bits).
+  static constexpr Index rows_for_nodes = Index{1} << 18;
   /// The most rows of all panels together. Each row takes the memory of 1024 values (bits).
   static constexpr Index rows_in_panels = 4096;
   /// A matrix with more rows than this spends no memory on panels (bits).
@@ -166,6 +169,7 @@ struct CudaBackend : GpuBackend {
 #if defined(KOKKOS_ARCH_VOLTA70) || defined(KOKKOS_ARCH_AMPERE80) || defined(KOKKOS_ARCH_HOPPER90) || \
     defined(KOKKOS_ARCH_BLACKWELL100) || defined(KOKKOS_ARCH_BLACKWELL103)
   using FullOccupancy = Kokkos::LaunchBounds<1024, 2>;
+  using HalfOccupancy = Kokkos::LaunchBounds<1024, 1>;
 #endif
 };
 

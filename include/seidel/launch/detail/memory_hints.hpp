@@ -50,7 +50,15 @@ KOKKOS_FORCEINLINE_FUNCTION void prefetch([[maybe_unused]] const T* address, [[m
 #endif
 }
 
-/// The same for `count` elements from there on.
+/// Has an NVIDIA GPU fetch the element into its shared cache, which costs no register.
+template <class T>
+KOKKOS_FORCEINLINE_FUNCTION void prefetch_on_gpu([[maybe_unused]] const T* address) {
+#ifdef __CUDA_ARCH__
+  asm volatile("prefetch.global.L2 [%0];" ::"l"(address));
+#endif
+}
+
+/// As `prefetch`, for `count` elements from there on.
 template <int count, class T>
 KOKKOS_FORCEINLINE_FUNCTION void prefetch_run(const T* address, int distance = 0) {
   constexpr int in_a_line = larger<int>(64 / sizeof(T), 1);

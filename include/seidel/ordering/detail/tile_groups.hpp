@@ -26,7 +26,7 @@ RowOrder<Ordinal> tile_groups(const Space& space, const Pattern& A, const Groups
                               const Groups<Ordinal>& levels) {
   constexpr Index least = Backend<Space>::entries_for_a_launch;
   const Groups<Ordinal> rows = rows_by_color(groups, levels);
-  const Index row_length = divide_up(length(A.entries), larger<Index>(A.num_rows, 1));
+  const Index row_length = divide_up(A.work(), larger<Index>(A.num_rows, 1));
   // A tile needs as many groups as a slice has rows.
   const auto tiles_in = [&](Index level) {
     const Index entries = rows.size(level) * row_length;

@@ -23,16 +23,16 @@ inline Index tiles_for_a_color(Index rows, Index entries) {
 template <class Ordinal, class Space, class Pattern, class IsDense>
 std::optional<TileMap<Ordinal>> find_tiles(const Space& space, const Pattern& A, const IsDense& is_dense,
                                            double least) {
-  const Index wanted = tiles_for_a_color(A.num_rows, length(A.entries));
+  const Index wanted = tiles_for_a_color(A.num_rows * A.node_size, A.work());
   std::optional<TileMap<Ordinal>> best;
   const auto consider = [&](TileMap<Ordinal> map) {
-    const bool repays = 2 * length(A.entries) >= map.colors.count() * Backend<Space>::entries_for_a_launch;
+    const bool repays = 2 * A.work() >= map.colors.count() * Backend<Space>::entries_for_a_launch;
     if (repays && map.parallelism() >= (best ? best->parallelism() : least)) best = std::move(map);
   };
   if (sampled_reach(A, 5) < A.num_rows / 5) consider(cut_slabs<Ordinal>(space, A, is_dense, wanted));
   // Grown tiles have more colors and shorter runs of rows, so only a large matrix gives up its slabs for
   // them.
-  const bool is_large = length(A.entries) > 64 * Backend<Space>::entries_for_a_launch;
+  const bool is_large = A.work() > 64 * Backend<Space>::entries_for_a_launch;
   if (!best || (is_large && 4 * best->parallelism() < static_cast<double>(wanted)))
     consider(grow_tiles<Ordinal>(space, A, is_dense, wanted));
   return best;

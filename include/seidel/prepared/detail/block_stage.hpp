@@ -1,5 +1,5 @@
-// A level of diagonal blocks. Its operation has x, behind(), ahead_product() and labels(), as in
-// ordered_rows.hpp, and:
+// A level of diagonal blocks. Its operation has x, behind(), ahead_product(), prefetch_rows and labels(), as
+// in ordered_rows.hpp, and:
 //
 //   inverses                         those of the diagonal blocks
 //   load(block, i)                   all that a row reads besides its products

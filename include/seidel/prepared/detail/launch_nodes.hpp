@@ -9,12 +9,9 @@ namespace seidel::detail {
 /// A few lanes keep enough loads in flight on many nodes. Few nodes need more.
 template <class Space, class Value>
 int lanes_for_nodes(Index nodes, Index mean_blocks, int bands) {
-  if (sizeof(Value) > 16) return 1;
-  const Index most = 512 / (Backend<Space>::slice_height * bands) - 1;
-  const Index wanted = nodes * bands >= Backend<Space>::bands_for_few_lanes
-                           ? smaller<Index>(mean_blocks / 2, 3)
-                           : smaller<Index>(mean_blocks, 7);
-  return static_cast<int>(larger<Index>(smaller(wanted, most), 1));
+  if (sizeof(Value) > 16 || nodes * bands >= Backend<Space>::bands_for_few_lanes) return band_height;
+  const Index most = smaller(512 / (Backend<Space>::slice_height * bands), 8);
+  return static_cast<int>(larger<Index>(smaller(mean_blocks, most), band_height));
 }
 
 /// The stage counts nodes. `first` multiplies the triangle on `side`, and `second` the other; either may be
@@ -33,12 +30,13 @@ void launch_nodes(const Space& space, const std::string& label, const Stored& ma
       (first ? 1 : 0) + (second ? 1 : 0)};
   launch::Request request;
   if constexpr (Backend<Space>::sweeps_tiles) {
-    using Nodes = NodesOnCpu<Triangle, Value, Rows>;
-    if constexpr (!Rows::by_row) {
+    using Nodes = WholeNodes<Triangle, Value, Rows>;
+    if constexpr (Rows::has_block) {
       if (stage.kind == StageKind::tiles) {
         const NodeTiles<Space, Nodes> kernel{{factors, rows, side == upper},
                                              layout.level_begin.data() + stage.chains_begin,
-                                             layout.slice_kinds.data()};
+                                             layout.slice_kinds.data(),
+                                             layout.num_rows / factors.size()};
         request.league_size = stage.chains_end - stage.chains_begin;
         request.tuned_team_size = 1;
         if (request.league_size == 1 && may_run_alone<Space>()) return kernel.run_tile(0);
@@ -49,7 +47,7 @@ void launch_nodes(const Space& space, const std::string& label, const Stored& ma
   } else {
     const Index blocks = length(layout.triangle[lower].columns) + length(layout.triangle[upper].columns);
     const Index mean = blocks * factors.size() / layout.num_rows;
-    const NodesInTeams<Space, typename Stored::scalar_type, Triangle, Value, Rows> kernel{
+    const NodesInTeams<Space, Triangle, Value, Rows> kernel{
         factors, rows, stage.begin, stage.end,
         lanes_for_nodes<Space, Value>(stage.end - stage.begin, mean, factors.bands())};
     request.league_size = divide_up(stage.end, Triangle::height) - stage.begin / Triangle::height;

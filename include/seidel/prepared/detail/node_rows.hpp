@@ -1,10 +1,12 @@
-// What becomes of a node's products, for each kind of row operation. node_stage.hpp calls these members:
+// What becomes of a node's products, for each kind of row operation. Each row of the node has a `Cell`.
+// node_stage.hpp takes all of the node's rows through one of these steps before the next:
 //
-//   stage(p)                                  all that a row needs besides its products
-//   block(node), part(node)                   a dense block and a value for each row, for `finish` to work on
-//   finish(node, sum, staged, block, part)    sum(k, i) is row i's product with the k-th triangle
+//   stage(load(node, i))                        returns the cell, from all that the row reads but its
+//   products take(node, i, cells, block, first, second)  gets the row's products with the two triangles
+//   solve(cells, block)                         is called once, if `is_sequential`
+//   store(node, i, cells, block)                writes the row
 //
-// If `by_row`, the rows of a node do not read each other, and `finish` takes a position in place of all that.
+// `block` is a copy of what block(node) points to, or that itself.
 #pragma once
 
 #include <seidel/prepared/detail/diagonal_blocks.hpp>
@@ -13,17 +15,17 @@
 
 namespace seidel::detail {
 
-/// For an operation of products.hpp.
+/// For an operation of products.hpp. It is done after `take`.
 template <class Scalar, class Value, class Operation>
 struct UnorderedNodes {
-  static constexpr bool by_row = true;
-  using Staged = Value;
+  static constexpr bool has_block = false, is_sequential = false;
+  using Cell = Value;
 
   DiagonalBlocks<Scalar> inside;  // empty unless the triangles reach into the diagonal blocks
   Multiplicands<Value> x;
   Operation operation;
 
-  KOKKOS_FUNCTION Value stage(Index node, int i) const {
+  KOKKOS_FORCEINLINE_FUNCTION Value load(Index node, int i) const {
     Value sum{};
     for (int j = 0; j < inside.size && inside.values != nullptr; ++j) {
       const PermutedVector<Value> factor = j < i ? x.by_side[lower] : x.by_side[upper];
@@ -32,70 +34,95 @@ struct UnorderedNodes {
     return sum;
   }
 
-  KOKKOS_FUNCTION void finish(Index p, const Value& product) const { operation(p, product); }
+  KOKKOS_FUNCTION Cell stage(const Value& loaded) const { return loaded; }
+
+  template <class Cells>
+  KOKKOS_FORCEINLINE_FUNCTION void take(Index node, int i, const Cells& cells, const Scalar* /*block*/,
+                                        const Value& first, const Value& second) const {
+    operation(node * inside.size + i, cells[i] + first + second);
+  }
 };
 
 /// For an operation of ordered_rows.hpp. The node's own rows follow one another.
 template <class Scalar, class Operation>
 struct OrderedNodes {
-  static constexpr bool by_row = false;
+  static constexpr bool has_block = true, is_sequential = true;
   using Value = typename Operation::value_type;
-  using Staged = typename Operation::Update;
+
+  struct Cell {
+    typename Operation::Update update;
+    Value x, behind, ahead;
+  };
 
   DiagonalBlocks<Scalar> inside;
   Operation operation;
 
-  KOKKOS_FUNCTION Staged stage(Index node, int i) const {
-    return operation.update(operation.load(node * inside.size + i));
-  }
   KOKKOS_FUNCTION const Scalar* block(Index node) const { return inside.block(node); }
-  KOKKOS_FUNCTION Value* part(Index node) const { return &operation.x(node * inside.size); }
-  KOKKOS_FUNCTION bool reads_part() const { return operation.ahead_product() == AheadProduct::with_row; }
+  KOKKOS_FORCEINLINE_FUNCTION auto load(Index node, int i) const {
+    return operation.load(node * inside.size + i);
+  }
+  KOKKOS_FORCEINLINE_FUNCTION Cell stage(const typename Operation::Row& row) const {
+    return {operation.update(row), row.x, Value{}, Value{}};
+  }
 
-  template <class Sum, class StagedAt>
-  KOKKOS_FORCEINLINE_FUNCTION void finish(Index node, const Sum& sum, const StagedAt& staged, const Scalar* a,
-                                          Value* x) const {
-    const int size = inside.size, step = operation.behind() == lower ? 1 : -1;
-    const int first = step > 0 ? 0 : size - 1, end = first + step * size;
-    for (int i = first; i != end; i += step) {
-      Value behind = sum(0, i), ahead{};
-      for (int j = first; j != i; j += step) behind += a[i + j * size] * x[j];
-      if (reads_part()) {
-        ahead = sum(1, i);
-        for (int j = i + step; j != end; j += step) ahead += a[i + j * size] * x[j];
-      }
-      const Staged row = staged(i);
-      const Value updated = operation.value(row, behind + ahead);
-      operation.x(node * size + i) = x[i] = updated;
-      operation.store(node * size + i, row, updated, behind);
+  template <class Cells>
+  KOKKOS_FORCEINLINE_FUNCTION void take(Index /*node*/, int i, const Cells& cells, const Scalar* a,
+                                        const Value& behind, Value ahead) const {
+    if (operation.ahead_product() == AheadProduct::with_row) {
+      const bool ascends = operation.behind() == lower;
+      for (int j = ascends ? i + 1 : 0; j < (ascends ? inside.size : i); ++j)
+        ahead += a[i + j * inside.size] * cells[j].x;
     }
+    cells[i].behind = behind;
+    cells[i].ahead = ahead;
+  }
+
+  template <class Cells>
+  KOKKOS_FORCEINLINE_FUNCTION void solve(const Cells& cells, const Scalar* a) const {
+    const int size = inside.size, step = operation.behind() == lower ? 1 : -1,
+              first = step > 0 ? 0 : size - 1;
+    for (int i = first; i != first + step * size; i += step) {
+      Value behind = cells[i].behind;
+      for (int j = first; j != i; j += step) behind += a[i + j * size] * cells[j].x;
+      cells[i].x = operation.value(cells[i].update, behind + cells[i].ahead);
+      cells[i].behind = behind;
+    }
+  }
+
+  template <class Cells>
+  KOKKOS_FORCEINLINE_FUNCTION void store(Index node, int i, const Cells& cells,
+                                         const Scalar* /*block*/) const {
+    const Cell& cell = cells[i];
+    operation.x(node * inside.size + i) = cell.x;
+    operation.store(node * inside.size + i, cell.update, cell.x, cell.behind);
   }
 };
 
 /// For an operation of block_stage.hpp, whose blocks are the nodes.
 template <class Scalar, class Operation>
 struct SolvedNodes {
-  static constexpr bool by_row = false;
+  static constexpr bool has_block = true, is_sequential = false;
   using Value = typename Operation::value_type;
-  using Staged = typename Operation::Row;
+  using Cell = typename Operation::Row;  // whose `rest` becomes the residual
 
   Operation operation;
-  PermutedVector<Value> residuals;
 
   KOKKOS_FUNCTION int size() const { return operation.inverses.size; }
-  KOKKOS_FUNCTION Staged stage(Index node, int i) const { return operation.load(node, i); }
   KOKKOS_FUNCTION const Scalar* block(Index node) const { return operation.inverses.block(node); }
-  KOKKOS_FUNCTION Value* part(Index node) const { return &residuals(node * size()); }
-  KOKKOS_FUNCTION bool reads_part() const { return false; }
+  KOKKOS_FORCEINLINE_FUNCTION Cell load(Index node, int i) const { return operation.load(node, i); }
+  KOKKOS_FUNCTION Cell stage(const Cell& row) const { return row; }
 
-  template <class Sum, class StagedAt>
-  KOKKOS_FORCEINLINE_FUNCTION void finish(Index node, const Sum& sum, const StagedAt& staged,
-                                          const Scalar* inverse, Value* r) const {
-    const bool reads_ahead = operation.ahead_product() == AheadProduct::with_row;
-    for (int i = 0; i < size(); ++i)
-      r[i] = operation.residual(node * size() + i, staged(i), sum(0, i), reads_ahead ? sum(1, i) : Value{});
-    for (int i = 0; i < size(); ++i)
-      operation.correct(node * size() + i, staged(i), operation.inverses.row_times(inverse, i, r));
+  template <class Cells>
+  KOKKOS_FORCEINLINE_FUNCTION void take(Index node, int i, const Cells& cells, const Scalar* /*inverse*/,
+                                        const Value& behind, const Value& ahead) const {
+    cells[i].rest = operation.residual(node * size() + i, cells[i], behind, ahead);
+  }
+
+  template <class Cells>
+  KOKKOS_FORCEINLINE_FUNCTION void store(Index node, int i, const Cells& cells, const Scalar* inverse) const {
+    Value change{};
+    for (int j = 0; j < size(); ++j) change += inverse[i + j * size()] * cells[j].rest;
+    operation.correct(node * size() + i, cells[i], change);
   }
 };
 

@@ -27,25 +27,9 @@ struct NodeFactors {
   }
 };
 
-/// One thread does all of a node.
-template <class Rows, class Sum>
-KOKKOS_FORCEINLINE_FUNCTION void finish_alone(const Rows& rows, Index node, int size, int triangles,
-                                              const Sum& sum) {
-  if constexpr (Rows::by_row) {
-    for (int i = 0; i < size; ++i) {
-      auto product = rows.stage(node, i);
-      for (int k = 0; k < triangles; ++k) product += sum(k, i);
-      rows.finish(node * size + i, product);
-    }
-  } else {
-    rows.finish(
-        node, sum, [&](int i) { return rows.stage(node, i); }, rows.block(node), rows.part(node));
-  }
-}
-
-/// For a CPU, as a `Rows` of row_kernels.hpp.
+/// One thread does all of a node. It is a `Rows` of row_kernels.hpp.
 template <class SomeTriangle, class Value, class Rows>
-struct NodesOnCpu {
+struct WholeNodes {
   static constexpr bool is_lean = false;
 
   NodeFactors<SomeTriangle, Value> factors;
@@ -59,13 +43,27 @@ struct NodesOnCpu {
       for (int band = 0; band < factors.bands(); ++band) {
         Value some[band_height][count] = {};
         factors.multiply(k, first, band, {0, 1, descends}, some);
-        for (int i = 0; i < band_height * count; ++i)
-          sums[k][band * band_height + i / count][i % count] = some[i / count][i % count];
+        for (int i = 0; i < band_height; ++i) {
+          for (int r = 0; r < count; ++r) sums[k][band * band_height + i][r] = some[i][r];
+        }
       }
     }
-    for (int r = 0; r < count; ++r)
-      finish_alone(rows, first + r, factors.size(), factors.count,
-                   [&](int k, int i) { return sums[k][i][r]; });
+    const int size = factors.size();
+    for (int r = 0; r < count; ++r) {
+      const Index node = first + r;
+      typename Rows::Cell storage[largest_node];
+      typename Rows::Cell* const cells = storage;
+      const typename SomeTriangle::scalar_type* block = nullptr;
+      if constexpr (Rows::has_block) block = rows.block(node);
+      for (int i = 0; i < size; ++i) cells[i] = rows.stage(rows.load(node, i));
+      for (int i = 0; i < size; ++i)
+        rows.take(node, i, cells, block, factors.count > 0 ? sums[0][i][r] : Value{},
+                  factors.count > 1 ? sums[1][i][r] : Value{});
+      if constexpr (Rows::is_sequential) rows.solve(cells, block);
+      if constexpr (Rows::has_block) {
+        for (int i = 0; i < size; ++i) rows.store(node, i, cells, block);
+      }
+    }
   }
 };
 
@@ -77,6 +75,7 @@ struct NodeTiles {
   Nodes nodes;
   const Index* tile_begin;
   const SliceKind* slice_kinds;
+  Index num_nodes;
 
   KOKKOS_FUNCTION void operator()(const launch::Team<Space>& team) const {
     if (team.team_rank() == 0) run_tile(team.league_rank());
@@ -86,6 +85,7 @@ struct NodeTiles {
     const Index begin = tile_begin[tile], end = tile_begin[tile + 1];
     for (Index done = 0; done < end - begin;) {
       const Index node = nodes.descends ? end - 1 - done : begin + done;
+      if (node % height == (nodes.descends ? height - 1 : 0)) prefetch_beyond(slice_edge<Space>(node));
       if (slice_kinds[node / height] == SliceKind::at_once) {
         nodes.template run<height>(slice_edge<Space>(node));
         done += height;
@@ -95,122 +95,133 @@ struct NodeTiles {
       }
     }
   }
+
+  /// The values' own stream leaves a CPU's prefetching no room for the small ones beside it.
+  KOKKOS_FORCEINLINE_FUNCTION void prefetch_beyond(Index first) const {
+    const int size = nodes.factors.size(), lead = nodes.descends ? -4 * height : 4 * height;
+    if (first + lead < 0 || first + lead + height > num_nodes) return;
+    for (int k = 0; k < height * size * size; k += 8) prefetch(nodes.rows.block(first + lead), k);
+    for (int k = 0; k < size; ++k)
+      nodes.rows.operation.template prefetch_rows<height>((first + lead) * size + k * height,
+                                                          2 * lead * size);
+    prefetch(nodes.factors.triangle[0].slices.slice_begin + first / height, 2 * lead);
+  }
 };
 
-/// For a GPU. A team takes a slice. Each band of a node has `lanes` threads for its products, and one more
-/// that stages all else in scratch meanwhile, so that finishing waits for no memory.
-template <class Space, class Scalar, class SomeTriangle, class Value, class Rows>
+/// For a GPU. A team takes a slice, with `lanes` threads for each band of a node. There are no fewer than the
+/// band has rows, so each row has a thread whose loads for it are under way during the products.
+template <class Space, class SomeTriangle, class Value, class Rows>
 struct NodesInTeams {
-  using Staged = typename Rows::Staged;
+  using Scalar = typename SomeTriangle::scalar_type;
+  using Cell = typename Rows::Cell;
   static constexpr int height = SomeTriangle::height;
+
+  /// Those of one node.
+  struct Cells {
+    Cell* first;
+    KOKKOS_FUNCTION Cell& operator[](int i) const { return first[i * height]; }
+  };
 
   NodeFactors<SomeTriangle, Value> factors;
   Rows rows;
   Index begin, end;
   int lanes;
 
-  KOKKOS_FUNCTION int threads() const { return height * factors.bands() * (lanes + 1); }
+  KOKKOS_FUNCTION int threads() const { return height * factors.bands() * lanes; }
   KOKKOS_FUNCTION int slice_rows() const { return height * factors.size(); }
   KOKKOS_FUNCTION int num_sums() const { return slice_rows() * lanes * factors.count; }
-  KOKKOS_FUNCTION int num_parts() const { return Rows::by_row ? 0 : slice_rows(); }
+  /// An odd distance keeps the nodes' blocks in different banks of scratch.
+  KOKKOS_FUNCTION int block_stride() const {
+    return Rows::has_block ? factors.size() * factors.size() | 1 : 0;
+  }
 
   std::size_t scratch_size() const {
-    return scratch_bytes<Value>(num_sums() + num_parts()) + scratch_bytes<Staged>(slice_rows()) +
-           scratch_bytes<Scalar>(num_parts() * factors.size());
+    return scratch_bytes<Value>(num_sums()) + scratch_bytes<Cell>(slice_rows()) +
+           scratch_bytes<Scalar>(height * block_stride());
   }
 
-  KOKKOS_FUNCTION Index first_node(const launch::Team<Space>& team) const {
-    return slice_edge<Space>(begin) + Index{team.league_rank()} * height;
+  /// Calls body(node, n, t) for t from 0 up to `count`, for the team's nodes, which n counts.
+  template <class Body>
+  KOKKOS_FORCEINLINE_FUNCTION void for_each_node(const launch::Team<Space>& team, int count,
+                                                 const Body& body) const {
+    const Index first = slice_edge<Space>(begin) + Index{team.league_rank()} * height;
+    Kokkos::parallel_for(Kokkos::TeamThreadRange(team, height * count), [&](int thread) {
+      const int n = thread & (height - 1);
+      if (first + n >= begin && first + n < end) body(first + n, n, thread / height);
+    });
   }
-  KOKKOS_FUNCTION bool holds(Index node) const { return node >= begin && node < end; }
+
+  KOKKOS_FUNCTION void operator()(const launch::Team<Space>& team) const {
+    for_each_node(team, 1, [&](Index node, int /*n*/, int /*t*/) {
+      WholeNodes<SomeTriangle, Value, Rows>{factors, rows, false}.template run<1>(node);
+    });
+  }
 
   KOKKOS_FUNCTION void operator()(const launch::Team<Space>& team, launch::Scratch scratch) const {
     const int size = factors.size(), bands = factors.bands();
-    Value* const sums = take_scratch<Value>(team, scratch, num_sums() + num_parts());
-    Value* const parts = sums + num_sums();
-    auto* const staged = take_scratch<Staged>(team, scratch, slice_rows());
-    [[maybe_unused]] auto* const blocks = take_scratch<Scalar>(team, scratch, num_parts() * size);
-    const Index first = first_node(team);
+    Value* const sums = take_scratch<Value>(team, scratch, num_sums());
+    Cell* const cells = take_scratch<Cell>(team, scratch, slice_rows());
+    Scalar* const blocks = take_scratch<Scalar>(team, scratch, height * block_stride());
     const auto sum_at = [&](int k, int lane, int i, int n) -> Value& {
       return sums[((k * lanes + lane) * size + i) * height + n];
     };
 
-    Kokkos::parallel_for(Kokkos::TeamThreadRange(team, threads()), [&](int thread) {
-      const int n = thread % height, band = thread / height % bands, lane = thread / height / bands;
-      const int first_row = band * band_height;
-      if (!holds(first + n)) return;
-      if (lane == lanes)
-        return stage(first + n, first_row, staged + n, blocks + n * size * size, parts + n * size);
+    for_each_node(team, bands * lanes, [&](Index node, int n, int t) {
+      const int i = smaller(t, size - 1), band = t % bands, lane = t / bands;
+      if constexpr (Rows::has_block) prefetch_on_gpu(rows.block(node) + i * size);
+      const auto loaded = rows.load(node, i);
       SEIDEL_UNROLL(1)
       for (int k = 0; k < factors.count; ++k) {
         Value some[band_height][1] = {};
-        factors.multiply(k, first + n, band, {lane, lanes}, some);
+        factors.multiply(k, node, band, {lane, lanes}, some);
         SEIDEL_UNROLL(band_height)
-        for (int i = 0; i < band_height; ++i) {
-          if (first_row + i < size) sum_at(k, lane, first_row + i, n) = some[i][0];
+        for (int j = 0; j < band_height; ++j) {
+          if (band * band_height + j < size) sum_at(k, lane, band * band_height + j, n) = some[j][0];
         }
       }
+      if (t >= size) return;
+      if constexpr (Rows::has_block)
+        copy_column(blocks + n * block_stride() + i * size, rows.block(node) + i * size);
+      Cells{cells + n}[i] = rows.stage(loaded);
     });
     team.team_barrier();
-
-    Kokkos::parallel_for(
-        Kokkos::TeamThreadRange(team, Rows::by_row ? slice_rows() : height), [&](int thread) {
-          const int n = Rows::by_row ? thread / size : thread;
-          if (!holds(first + n)) return;
-          const auto sum = [&](int k, int i) {
-            Value total{};
-            for (int lane = 0; lane < lanes; ++lane) total += sum_at(k, lane, i, n);
-            return total;
-          };
-          finish(first + n, thread - n * size, sum, staged + n, blocks + n * size * size, parts + n * size);
-        });
-  }
-
-  /// Without scratch, a thread multiplies a band again for each of its rows.
-  KOKKOS_FUNCTION void operator()(const launch::Team<Space>& team) const {
-    Kokkos::parallel_for(Kokkos::TeamThreadRange(team, int{height}), [&](int n) {
-      const Index node = first_node(team) + n;
-      if (!holds(node)) return;
-      finish_alone(rows, node, factors.size(), factors.count, [&](int k, int i) {
-        Value some[band_height][1] = {};
-        factors.multiply(k, node, i / band_height, {}, some);
-        return i % band_height == 0 ? some[0][0] : i % band_height == 1 ? some[1][0] : some[2][0];
-      });
+    for_each_node(team, size, [&](Index node, int n, int i) {
+      Value first{}, second{};
+      for (int lane = 0; lane < lanes && factors.count > 0; ++lane) first += sum_at(0, lane, i, n);
+      for (int lane = 0; lane < lanes && factors.count > 1; ++lane) second += sum_at(1, lane, i, n);
+      rows.take(node, i, Cells{cells + n}, blocks + n * block_stride(), first, second);
     });
-  }
-
-  /// What is staged for a node's rows lies `height` apart.
-  KOKKOS_FORCEINLINE_FUNCTION void stage(Index node, int first_row, Staged* staged,
-                                         [[maybe_unused]] Scalar* block, [[maybe_unused]] Value* part) const {
-    const int size = factors.size(), last_row = smaller(first_row + band_height, size);
-    for (int i = first_row; i < last_row; ++i) {
-      if constexpr (!Rows::by_row) {
-        Scalar column[largest_node];
-        SEIDEL_UNROLL(largest_node)
-        for (int j = 0; j < largest_node; ++j) column[j] = rows.block(node)[i * size + smaller(j, size - 1)];
-        SEIDEL_UNROLL(largest_node)
-        for (int j = 0; j < largest_node; ++j) {
-          if (j < size) block[i * size + j] = column[j];
-        }
-        if (rows.reads_part()) part[i] = rows.part(node)[i];
-      }
-      staged[i * height] = rows.stage(node, i);
+    if constexpr (Rows::is_sequential) {
+      team.team_barrier();
+      for_each_node(team, 1, [&](Index /*node*/, int n, int /*t*/) {
+        rows.solve(Cells{cells + n}, blocks + n * block_stride());
+      });
+    }
+    if constexpr (Rows::has_block) {
+      team.team_barrier();
+      for_each_node(team, size, [&](Index node, int n, int i) {
+        rows.store(node, i, Cells{cells + n}, blocks + n * block_stride());
+      });
     }
   }
 
-  template <class Sum>
-  KOKKOS_FORCEINLINE_FUNCTION void finish(Index node, [[maybe_unused]] int i, const Sum& sum,
-                                          const Staged* staged, [[maybe_unused]] const Scalar* block,
-                                          [[maybe_unused]] Value* part) const {
-    if constexpr (Rows::by_row) {
-      Value product = staged[i * height];
-      for (int k = 0; k < factors.count; ++k) product += sum(k, i);
-      rows.finish(node * factors.size() + i, product);
-    } else {
-      rows.finish(
-          node, sum, [&](int row) { return staged[row * height]; }, block, part);
+  /// Issues all of the loads before the first store.
+  KOKKOS_FORCEINLINE_FUNCTION void copy_column(Scalar* to, const Scalar* from) const {
+    Scalar column[largest_node];
+    SEIDEL_UNROLL(largest_node)
+    for (int j = 0; j < largest_node; ++j) column[j] = j < factors.size() ? from[j] : Scalar(0);
+    SEIDEL_UNROLL(largest_node)
+    for (int j = 0; j < largest_node; ++j) {
+      if (j < factors.size()) to[j] = column[j];
     }
   }
+};
+
+/// A wide level is about one team for each place on the device, and a second wave would double its time.
+template <class Space, class SomeTriangle, class Value, class Rows>
+struct BoundsFor<NodesInTeams<Space, SomeTriangle, Value, Rows>> {
+  using type =
+      std::conditional_t<sizeof(Value) <= 8, typename Backend<Space>::HalfOccupancy, Kokkos::LaunchBounds<>>;
 };
 
 }  // namespace seidel::detail

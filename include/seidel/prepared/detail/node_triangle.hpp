@@ -75,6 +75,7 @@ struct NodeTriangle<Triangle<Scalar, Ordinal, Space>> {
       const Value* part[count];
       for (int r = 0; r < count; ++r) part[r] = &x(static_cast<Index>(next[r]) * size);
       load_columns(block + share.step);
+      prefetch(columns + block * height, share.descends ? -width * height - 64 : 64);
       SEIDEL_UNROLL(1)
       for (int first = 0; first < size; first += at_once) {
         Entry entries[at_once][band_height][count];

@@ -4,6 +4,7 @@
 #include <seidel/launch/detail/scratch.hpp>
 #include <seidel/prepared/detail/format.hpp>
 #include <seidel/prepared/detail/vectors.hpp>
+#include <seidel/support/detail/detect.hpp>
 
 namespace seidel::detail {
 
@@ -21,6 +22,11 @@ struct Multiplicands {
   }
 };
 
+/// A short row spends more on an operation's choices than on its entries. So the operation may say when it
+/// `is_plain`, and a CPU then hands it a whole slice through `store_plainly`.
+template <class Operation>
+using IsPlainCall = decltype(std::declval<const Operation&>().is_plain());
+
 template <class SomeTriangle, class Value, class Operation>
 struct RowProducts {
   static constexpr bool is_lean = sizeof(Value) <= 8;
@@ -30,11 +36,12 @@ struct RowProducts {
   Operation operation;
 
   template <int count>
-  KOKKOS_FUNCTION void run(Index first) const {
+  KOKKOS_FORCEINLINE_FUNCTION void run(Index first) const {
     Value sums[count] = {};
-    SEIDEL_UNROLL(2)
-    for (int side = lower; side <= upper; ++side) {
-      if (x.by_side[side]) triangle[side].template multiply<count, 0>(first, x.by_side[side], sums);
+    if (x.by_side[lower]) triangle[lower].template multiply<count, 0>(first, x.by_side[lower], sums);
+    if (x.by_side[upper]) triangle[upper].template multiply<count, 0>(first, x.by_side[upper], sums);
+    if constexpr (count > 1 && is_valid<IsPlainCall, Operation>) {
+      if (operation.is_plain()) return operation.template store_plainly<count>(first, sums);
     }
     for (int r = 0; r < count; ++r) operation(first + r, sums[r]);
   }

@@ -18,14 +18,22 @@ template <class Space, class Rows>
 KOKKOS_FORCEINLINE_FUNCTION void deal_rows(const launch::Team<Space>& team, const Rows& rows, Index edge,
                                            int span, Index begin, Index end) {
   constexpr int count = Backend<Space>::rows_per_thread;
-  Kokkos::parallel_for(Kokkos::TeamThreadRange(team, (span + count - 1) / count), [&](int i) {
-    const Index first = edge + Index{i} * count;
-    if (first >= begin && first + count <= end) {
-      rows.template run<count>(first);
-    } else if (count > 1) {
-      for (Index p = larger(first, begin); p < smaller(first + count, end); ++p) rows.template run<1>(p);
+  if constexpr (count == 1) {
+    Kokkos::parallel_for(Kokkos::TeamThreadRange(team, span), [&](int i) {
+      if (edge + i >= begin && edge + i < end) rows.template run<1>(edge + i);
+    });
+  } else {
+    // A CPU would load the members of the original again after each store, and would not inline a lambda.
+    const Rows own = rows;
+    const Index last = smaller(edge + span, end), step = Index{team.team_size()} * count;
+    for (Index first = edge + Index{team.team_rank()} * count; first < last; first += step) {
+      if (first >= begin && first + count <= end) {
+        own.template run<count>(first);
+      } else {
+        for (Index p = larger(first, begin); p < smaller(first + count, end); ++p) own.template run<1>(p);
+      }
     }
-  });
+  }
 }
 
 template <class Space, class Rows>

@@ -89,8 +89,7 @@ class StageRunner {
   template <class Operation, class Value>
   void run_blocks(const Stage& stage, const Operation& operation,
                   const PermutedVector<Value>& residuals) const {
-    if (layout.format.node_size > 1)
-      return run_nodes(stage, SolvedNodes<Scalar, Operation>{operation, residuals});
+    if (layout.format.node_size > 1) return run_nodes(stage, SolvedNodes<Scalar, Operation>{operation});
     multiply_long_rows(stage, operation);
     const Side behind = operation.behind();
     const BlockStage<Space, Triangle, Operation> kernel{matrix.triangle(behind),

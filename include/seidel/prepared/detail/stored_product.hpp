@@ -19,6 +19,7 @@ struct StoreProduct {
   SliceOffsets<Stored::Pattern::height> slices;
   const std::uint8_t* sources;
   int node_size;
+  bool only_stores;  // one contiguous column of whole rows
 
   KOKKOS_FORCEINLINE_FUNCTION void operator()(Index p, Value product) const {
     if (diagonal.values != nullptr) {
@@ -27,6 +28,22 @@ struct StoreProduct {
       product = Value{};
     }
     update(order == nullptr ? p : static_cast<Index>(order[p]), product);
+  }
+
+  KOKKOS_FUNCTION bool is_plain() const { return std::is_same_v<Value, Scalar> && only_stores; }
+
+  template <int count>
+  KOKKOS_FORCEINLINE_FUNCTION void store_plainly(Index first, const Value* sums) const {
+    Value total = sums[0];
+    for (int r = 1; r < count; ++r) total += sums[r];
+    auto* const y = reinterpret_cast<Value*>(update.y.data);
+    if (!is_finite(total)) {
+      for (int r = 0; r < count; ++r) (*this)(first + r, sums[r]);
+    } else if (order == nullptr) {
+      for (int r = 0; r < count; ++r) y[first + r] = sums[r];
+    } else {
+      for (int r = 0; r < count; ++r) y[order[first + r]] = sums[r];
+    }
   }
 
   /// A whole row's padding reads one of its own columns. An empty row has none, and must not catch another's
@@ -87,12 +104,13 @@ void multiply_stored(const StageRunner<Stored>& runner, const ProductArguments<S
         LoadColumn<Scalar, Ordinal, Value>{layout.position.data(), length(layout.position), given.input, x});
   }
   const bool is_whole = layout.format.is_whole();
-  runner.run_unordered(label, 0, layout.num_rows,
-                       is_whole ? Multiplicands<Value>::only(upper, x) : Multiplicands<Value>::both(x),
-                       StoreProduct<Stored, Value>{
-                           layout.keeps_numbering ? nullptr : layout.order.data(),
-                           runner.matrix.diagonal_blocks(), x, given.output, layout.triangle[upper],
-                           layout.triangle[upper].sources.data(), static_cast<int>(layout.format.node_size)});
+  runner.run_unordered(
+      label, 0, layout.num_rows,
+      is_whole ? Multiplicands<Value>::only(upper, x) : Multiplicands<Value>::both(x),
+      StoreProduct<Stored, Value>{
+          layout.keeps_numbering ? nullptr : layout.order.data(), runner.matrix.diagonal_blocks(), x,
+          given.output, layout.triangle[upper], layout.triangle[upper].sources.data(),
+          static_cast<int>(layout.format.node_size), is_whole && given.output.only_stores()});
   if (!is_whole || layout.long_rows_on_host.empty()) return;
   const auto long_rows = runner.matrix.long_rows();
   sum_pieces(runner.space, "seidel::LongRows::multiply", layout.long_rows, {0, layout.long_rows.pieces()},

@@ -50,6 +50,7 @@ struct Chunk {
 /// It owns nothing.
 template <class Scalar, class Ordinal, class Space>
 struct Triangle : SliceOffsets<Backend<Space>::slice_height> {
+  using scalar_type = Scalar;
   using Single = single_t<Scalar>;
   static constexpr int height = Backend<Space>::slice_height;
 

@@ -20,9 +20,12 @@ struct Partitions {
   Index size;
   Index count;
 
-  Partitions(Index segments, Index terms)
+  /// Teams that add in lanes are fastest in a single wave, or in many.
+  Partitions(Index segments, Index terms, bool in_lanes = false)
       : units(segments + terms),
-        size(std::clamp<Index>(ceil_power_of_two(units / 1024), 2048, 16384)),
+        size(in_lanes && units <= Index{1} << 25
+                 ? larger<Index>(divide_up(units, 512), 2048)
+                 : std::clamp<Index>(ceil_power_of_two(units / 1024), 2048, 16384)),
         count(segments > 0 ? divide_up(units, size) : 0) {}
 };
 
@@ -61,10 +64,9 @@ struct ReducePartitions {
   using Loaded = decltype(std::declval<Term>()(0));
 
   static constexpr Index longest_short = 512;
-  static constexpr bool adds_in_lanes =
-      may_regroup<Term> && Backend<Space>::shuffles && Backend<Space>::subgroup_width > 1;
   static constexpr Index buffer_size =
-      adds_in_lanes ? 1 : larger<Index>(1, Backend<Space>::segment_buffer_bytes / sizeof(Loaded));
+      adds_in_lanes<Space, Term> ? 1
+                                 : larger<Index>(1, Backend<Space>::segment_buffer_bytes / sizeof(Loaded));
   static constexpr std::size_t scratch_size =
       larger(buffer_size * sizeof(Loaded), larger(fold_bytes<Space, Value>, fold_bytes<Space, State>));
 
@@ -135,17 +137,22 @@ struct ReducePartitions {
   /// Reduces some of the short segments from s on, and returns the next segment.
   KOKKOS_FUNCTION Index reduce_short(const OneThread<Space>& /*threads*/, State& state, Index s,
                                      Index last) const {
-    for (; s < last && !is_long(s); ++s) {
+    // A CPU would load the members of the originals again after each store.
+    const Term own_term = term;
+    const Sink own_sink = sink;
+    for (Index k = start(s); s < last; ++s) {
+      const Index end = start(s + 1);
+      if (end - k > longest_short) break;
       Value value = reducer.identity();
-      for (Index k = start(s), end = start(s + 1); k < end; ++k) reducer.add(value, term(k));
-      sink.put(state, s, value);
+      for (; k < end; ++k) reducer.add(value, own_term(k));
+      own_sink.put(state, s, value);
     }
     return s;
   }
 
   KOKKOS_FUNCTION Index reduce_short(const WholeTeam<Space>& threads, State& state, Index begin,
                                      Index last) const {
-    if constexpr (adds_in_lanes) {
+    if constexpr (adds_in_lanes<Space, Term>) {
       const Index end = first_long(threads.team, begin, last);
       SegmentsInLanes<Space, Offsets, Term>{offsets, term}.sum(
           threads.team, begin, end, [&](Index s, const Value& sum) { sink.put(state, s, sum); });
@@ -232,8 +239,8 @@ void reduce_partitions(const Space& space, const std::string& label, const Offse
 template <class Space, class Offsets, class Reducer, class Term, class Store>
 void store_segments(const Space& space, const std::string& label, const Offsets& offsets, Index terms,
                     const Reducer& reducer, const Term& term, const Store& store) {
-  reduce_partitions(space, label, offsets, Partitions(length(offsets) - 1, terms), reducer, term,
-                    StoreEach<Store>{store});
+  reduce_partitions(space, label, offsets, Partitions(length(offsets) - 1, terms, adds_in_lanes<Space, Term>),
+                    reducer, term, StoreEach<Store>{store});
 }
 
 }  // namespace seidel::detail

@@ -1,6 +1,7 @@
 // The row operation x_I += omega * inverse(A_II) * (b_I - sum_J A_IJ x_J).
 #pragma once
 
+#include <seidel/launch/detail/memory_hints.hpp>
 #include <seidel/prepared/detail/diagonal_blocks.hpp>
 #include <seidel/prepared/detail/half_sweep.hpp>
 
@@ -53,6 +54,19 @@ struct BlockRelaxation {
     const Value value = row.base + omega * change;
     x(p) = value;
     if (half.stores_result) store_row(result, static_cast<Index>(row.number), value);
+  }
+
+  template <int count>
+  KOKKOS_FORCEINLINE_FUNCTION void prefetch_rows(Index first, int lead) const {
+    prefetch_run<count>(&x(first));
+    if (half.keeps || half.ahead == Ahead::kept || half.b_is_gathered) prefetch_run<count>(&kept(first));
+    prefetch_run<count>(order + first, lead);
+    for (int k = 0; k < count; ++k) {
+      if (half.reads_b()) prefetch(&b(static_cast<Index>(order[first + k])), 0);
+      if (half.stores_result) prefetch(&result(static_cast<Index>(order[first + k])), 0);
+      if (half.ahead == Ahead::kept || half.ahead == Ahead::multiply)
+        prefetch(blocks.values + (first + k) * blocks.size, 0);
+    }
   }
 
   static const StageLabels& labels() {

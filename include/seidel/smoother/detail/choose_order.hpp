@@ -124,10 +124,10 @@ class OrderChooser {
 
   Rows for_backend() const {
     if constexpr (Backend<Space>::sweeps_tiles) {
-      if (tiles_for_a_color(swept_.num_rows, length(swept_.entries)) == 1)
+      if (tiles_for_a_color(swept_.num_rows * swept_.node_size, swept_.work()) == 1)
         return single_tile<Ordinal>(space_, swept_);
       // Colors keep all threads busy, but they repay their launches only on a large matrix.
-      const bool is_large = length(swept_.entries) > 64 * Backend<Space>::entries_for_a_launch;
+      const bool is_large = swept_.work() > 64 * Backend<Space>::entries_for_a_launch;
       const auto map = find_tiles<Ordinal>(
           space_, swept_, [this](Index row) { return is_dense(row); }, is_large ? 3 : 1.5);
       if (map)
@@ -182,7 +182,7 @@ class OrderChooser {
       const Groups<Ordinal> runs = find_runs<Ordinal>(swept_);
       const Groups<Ordinal> levels =
           find_levels(contract(space_, swept_, runs), first_integers<Ordinal>(runs.count()));
-      if (length(swept_.entries) > levels.count() * Backend<Space>::entries_for_a_launch)
+      if (swept_.work() > levels.count() * Backend<Space>::entries_for_a_launch)
         return tile_groups(space_, swept_, runs, levels);
     }
     return single_tile<Ordinal>(space_, swept_);
@@ -232,7 +232,8 @@ class OrderChooser {
       add_levels(schedule, offsets, StageKind::tiles, Backend<Space>::slice_height, [&](Index level) {
         Index entries = 0;
         return std::any_of(levels.begin(level), levels.end(level), [&](Index row) {
-          return (entries += row_length(row)) >= Backend<Space>::entries_for_a_launch;
+          return (entries += row_length(row) * swept_.node_size * swept_.node_size) >=
+                 Backend<Space>::entries_for_a_launch;
         });
       });
     } else {

@@ -2,156 +2,128 @@
 // are the matrix's own.
 #pragma once
 
-#include <seidel/launch/launch.hpp>
+#include <seidel/launch/detail/scratch.hpp>
 #include <seidel/prepared/detail/in_order.hpp>
-#include <seidel/prepared/detail/vectors.hpp>
+#include <seidel/smoother/detail/pivots.hpp>
 
 namespace seidel::detail {
-
-/// A copy of the input's values, read through each row's entries in the order of their slots. The first of
-/// several duplicates holds their sum, and the others 0.
-template <class Scalar, class Ordinal, class Offset>
-struct SortedRows {
-  const Ordinal* order;
-  const Offset* row_map;
-  const Ordinal* slots;
-  const Offset* sources;
-  Scalar* values;
-
-  struct Range {
-    Index begin, end;
-  };
-
-  KOKKOS_FUNCTION Range row(Index p) const {
-    return {static_cast<Index>(row_map[order[p]]), static_cast<Index>(row_map[order[p] + 1])};
-  }
-  KOKKOS_FUNCTION Index slot(Index k) const { return static_cast<Index>(slots[k]); }
-  KOKKOS_FUNCTION Scalar& value(Index k) const { return values[sources[k]]; }
-
-  KOKKOS_FUNCTION Index first_from(const Range& range, Index wanted) const {
-    return first_where(range.begin, range.end, [&](Index k) { return slot(k) >= wanted; });
-  }
-
-  /// The entry with that slot, or -1.
-  KOKKOS_FUNCTION Index find(const Range& range, Index wanted) const {
-    const Index k = first_from(range, wanted);
-    return k < range.end && slot(k) == wanted ? k : -1;
-  }
-
-  KOKKOS_FUNCTION Scalar at(Index p, Index wanted) const {
-    const Index k = find(row(p), wanted);
-    return k < 0 ? Scalar(0) : value(k);
-  }
-};
-
-template <class Scalar>
-struct Pivots {
-  using Real = real_t<Scalar>;
-
-  PermutedVector<Scalar> inverses;  // 0 for a pivot that is too small
-  const Real* scales;
-  Real tolerance, shift;
-
-  KOKKOS_FUNCTION void accept(Index p, Scalar pivot) const {
-    const Real size = magnitude(pivot);
-    if (size <= tolerance * scales[p]) {
-      pivot = shift == 0 ? Scalar(0)
-                         : pivot + (size == 0 ? Scalar(1) : divided(pivot, size)) * (shift * scales[p]);
-    }
-    const Scalar inverse = pivot == Scalar(0) ? Scalar(0) : reciprocal(pivot);
-    inverses(p) = is_finite(inverse) ? inverse : Scalar(0);
-  }
-};
-
-/// A pivot is tiny if cancellation has left only rounding errors of a_pp, or if dividing by it would leave
-/// only those of a later a_jj. Both limits follow any scaling of the rows and columns.
-template <class Rows, class Scalar>
-struct FindPivotScale {
-  using Real = real_t<Scalar>;
-
-  Rows rows;
-  PermutedVector<Scalar> diagonal;
-  Real* scales;
-  Index num_rows;
-
-  KOKKOS_FUNCTION void operator()(Index p) const {
-    const auto mine = rows.row(p);
-    Real scale = magnitude(diagonal(p)), largest = 0;
-    for (Index k = rows.first_from(mine, p + 1); k < mine.end && rows.slot(k) < num_rows; ++k) {
-      const Real other = magnitude(diagonal(rows.slot(k)));
-      if (other > 0)
-        scale = larger(scale, magnitude(rows.value(k)) * (magnitude(rows.at(rows.slot(k), p)) / other));
-    }
-    for (Index k = mine.begin; scale == 0 && k < mine.end; ++k)
-      largest = larger(largest, magnitude(rows.value(k)));
-    scales[p] = scale > 0 ? scale : largest > 0 ? largest : 1;
-  }
-};
 
 /// A thread takes a run.
 template <class Rows, class Scalar>
 struct EliminateDiagonal {
-  Rows rows;
-  PermutedVector<Scalar> diagonal;
-  Pivots<Scalar> pivots;
+  Pivots<Rows, Scalar> pivots;
   Runs runs;
 
   KOKKOS_FUNCTION void operator()(Index run) const {
+    const Rows& rows = pivots.rows;
     for (Index p = runs.begin(run), end = runs.begin(run + 1); p < end; ++p) {
-      const auto mine = rows.row(p);
-      Scalar pivot = diagonal(p);
-      for (Index k = mine.begin; k < mine.end && rows.slot(k) < p; ++k)
-        pivot -= rows.value(k) * pivots.inverses(rows.slot(k)) * rows.at(rows.slot(k), p);
+      Scalar pivot = pivots.diagonal(p);
+      const auto mine = rows.below(p);
+      for (Index k = 0; k < mine.count; ++k) {
+        const auto earlier = static_cast<Index>(mine.slots[k]);
+        pivot -= mine.values[k] * pivots.inverses(earlier) * rows.above(earlier).at(p);
+      }
       pivots.accept(p, pivot);
     }
   }
 };
 
-/// A team takes a run. It subtracts one earlier row after another, so that each entry has a fixed order of
-/// operations. A pivot needs no entry of its own in the pattern.
+/// A team takes a run, and holds a short row in scratch. It subtracts one earlier row after another, so that
+/// each entry has a fixed order of operations. A pivot needs no entry of its own in the pattern.
 template <class Space, class Rows, class Scalar>
 struct EliminateRows {
-  using Range = typename Rows::Range;
+  using Team = launch::Team<Space>;
+  using Part = typename Rows::Part;
+  using Ordinal = typename Rows::ordinal_type;
 
-  Rows rows;
-  PermutedVector<Scalar> diagonal;  // on the way to the pivots
-  Pivots<Scalar> pivots;
+  struct Earlier {
+    Part above;
+    Scalar inverse;
+  };
+
+  static constexpr int capacity = Backend<Space>::coalesces ? 128 : 0;
+  static constexpr std::size_t scratch_size = capacity == 0 ? 0
+                                                            : scratch_bytes<Earlier>(capacity / 2) +
+                                                                  scratch_bytes<Scalar>(capacity + 1) +
+                                                                  scratch_bytes<Ordinal>(capacity);
+
+  Pivots<Rows, Scalar> pivots;
   Runs runs;
 
-  KOKKOS_FUNCTION void operator()(const launch::Team<Space>& team) const {
-    for (Index p = runs.begin(team.league_rank()), end = runs.begin(team.league_rank() + 1); p < end; ++p) {
-      const Range mine = rows.row(p);
-      for (Index k = mine.begin; k < mine.end && rows.slot(k) < p; ++k) {
-        const Scalar factor = rows.value(k) * pivots.inverses(rows.slot(k));
-        if (factor != Scalar(0)) subtract(team, p, {k + 1, mine.end}, rows.slot(k), factor);
-        sync(team);
+  KOKKOS_FUNCTION void operator()(const Team& team) const {
+    for (Index p = runs.begin(team.league_rank()); p < runs.begin(team.league_rank() + 1); ++p)
+      in_place(team, p);
+  }
+
+  KOKKOS_FUNCTION void operator()(const Team& team, launch::Scratch scratch) const {
+    auto* const earlier = take_scratch<Earlier>(team, scratch, capacity / 2);
+    auto* const values = take_scratch<Scalar>(team, scratch, capacity + 1);
+    auto* const slots = take_scratch<Ordinal>(team, scratch, capacity);
+    for (Index p = runs.begin(team.league_rank()); p < runs.begin(team.league_rank() + 1); ++p) {
+      const Part mine = pivots.rows.whole(p);
+      const Index below = pivots.rows.below(p).count;
+      if (mine.count > capacity || below > capacity / 2) {
+        in_place(team, p);
+        continue;
       }
-      if (team.team_rank() == 0) pivots.accept(p, diagonal(p));
+      for (Index k = team.team_rank(); k < mine.count; k += team.team_size()) {
+        const Ordinal slot = slots[k] = mine.slots[k];
+        values[k] = mine.values[k];
+        if (k < below) earlier[k] = earlier_row(slot);
+      }
+      eliminate(team, p, {slots, values, mine.count}, below, values[capacity],
+                [&](Index k) { return earlier[k]; });
+      for (Index k = team.team_rank(); k < mine.count; k += team.team_size()) mine.values[k] = values[k];
       sync(team);
     }
   }
 
-  KOKKOS_FUNCTION static void sync(const launch::Team<Space>& team) {
+  KOKKOS_FUNCTION static void sync(const Team& team) {
     if (team.team_size() > 1) team.team_barrier();
   }
 
-  /// Goes along the shorter of the two rows, and searches the other.
-  KOKKOS_FORCEINLINE_FUNCTION void subtract(const launch::Team<Space>& team, Index p, Range rest,
-                                            Index earlier, const Scalar& factor) const {
-    const Range its = rows.row(earlier);
-    const bool goes_along_mine = 4 * (rest.end - rest.begin) < its.end - its.begin;
-    const Range along = goes_along_mine ? rest : its;
-    if (goes_along_mine && team.team_rank() == 0) diagonal(p) -= factor * rows.at(earlier, p);
-    for (Index k = along.begin + team.team_rank(); k < along.end; k += team.team_size()) {
-      const Index slot = rows.slot(k);
-      if (slot <= earlier || (k > along.begin && rows.slot(k - 1) == slot)) continue;
-      if (slot == p) {
-        if (!goes_along_mine) diagonal(p) -= factor * rows.value(k);
-        continue;
+  KOKKOS_FUNCTION Earlier earlier_row(Ordinal slot) const {
+    return {pivots.rows.above(static_cast<Index>(slot)), pivots.inverses(static_cast<Index>(slot))};
+  }
+
+  KOKKOS_FUNCTION void in_place(const Team& team, Index p) const {
+    const Part mine = pivots.rows.whole(p);
+    eliminate(team, p, mine, pivots.rows.below(p).count, pivots.inverses(p),
+              [&](Index k) { return earlier_row(mine.slots[k]); });
+    sync(team);
+  }
+
+  template <class EarlierAt>
+  KOKKOS_FORCEINLINE_FUNCTION void eliminate(const Team& team, Index p, const Part& mine, Index below,
+                                             Scalar& pivot, const EarlierAt& earlier_at) const {
+    if (team.team_rank() == 0) pivot = pivots.diagonal(p);
+    sync(team);
+    for (Index k = 0; k < below; ++k) {
+      const Earlier earlier = earlier_at(k);
+      const Scalar factor = mine.values[k] * earlier.inverse;
+      if (factor != Scalar(0)) subtract(team, p, mine.from(k + 1), pivot, earlier.above, factor);
+      sync(team);
+    }
+    if (team.team_rank() == 0) pivots.accept(p, pivot);
+  }
+
+  /// Goes along one of the two rows, and searches the other.
+  KOKKOS_FORCEINLINE_FUNCTION static void subtract(const Team& team, Index p, const Part& mine, Scalar& pivot,
+                                                   const Part& its, const Scalar& factor) {
+    if (its.count > 4 * mine.count) {
+      if (team.team_rank() == 0) pivot -= factor * its.at(p);
+      for (Index k = team.team_rank(); k < mine.count; k += team.team_size()) {
+        if (!mine.repeats(k)) mine.values[k] -= factor * its.at(static_cast<Index>(mine.slots[k]));
       }
-      const Index match = rows.find(goes_along_mine ? its : rest, slot);
-      if (match >= 0)
-        rows.value(goes_along_mine ? k : match) -= factor * rows.value(goes_along_mine ? match : k);
+      return;
+    }
+    for (Index k = team.team_rank(), match = 0; k < its.count; k += team.team_size()) {
+      const auto slot = static_cast<Index>(its.slots[k]);
+      const Scalar change = factor * its.values[k];
+      if (change == Scalar(0)) continue;
+      if (slot == p) pivot -= change;
+      match = team.team_size() > 1 ? mine.first_from(slot) : mine.first_from(slot, match);
+      if (mine.has(match, slot)) mine.values[match] -= change;
     }
   }
 };

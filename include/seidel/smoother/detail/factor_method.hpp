@@ -22,6 +22,8 @@ struct AddCorrection {
 template <class Stored, Factorization kind, class OwnOptions>
 class FactorMethod : public Method<Stored> {
   using Sweeps = GaussSeidelMethod<Stored>;
+  using Sorted = SortedPattern<typename Stored::scalar_type, typename Stored::ordinal_type,
+                               typename Stored::offset_type, typename Stored::memory_space>;
 
  public:
   using Scalar = typename Stored::scalar_type;
@@ -51,12 +53,12 @@ class FactorMethod : public Method<Stored> {
   }
 
   FactorMethod(const char* call, const Space& /*space*/, const Csr& /*A*/, const Options& options)
-      : policy_(call, options) {}
+      : policy_(pivot_policy<real_t<Scalar>>(call, options)) {}
 
   Stored store(const char* call, const Space& space, const Csr& A, const Options& options) {
     Stored matrix = Sweeps::store(call, space, A, order_options(options));
     if (kind == Factorization::ilu0) {
-      sorted_ = sort_by_slot(space, *matrix.layout, A);
+      sorted_ = Sorted(space, *matrix.layout, A);
       factors_.layout = matrix.layout;
       factors_.values = {space, *matrix.layout, matrix.values.are_rounded};
       factors_.values.allocate_diagonal(space, A.num_rows);
@@ -76,8 +78,8 @@ class FactorMethod : public Method<Stored> {
     const Diagonal<Scalar> fresh{pool.vector(0), pool.vector(1), true, false};
     // DILU is chosen for its small memory, so it keeps no sorted rows.
     const Csr factors = factorize<kind, Stored>(
-        call, space, layout, A, kind == Factorization::ilu0 ? sorted_ : sort_by_slot(space, layout, A),
-        policy_, fresh);
+        call, space, layout, A, kind == Factorization::ilu0 ? sorted_ : Sorted(space, layout, A), policy_,
+        fresh);
     if (kind == Factorization::ilu0) {
       if (matrix.values.are_rounded) check_single_range(call, space, factors, Rounded::off_diagonal);
       Sweeps::commit(call, space, factors_, factors, fresh);
@@ -144,8 +146,7 @@ class FactorMethod : public Method<Stored> {
   }
 
   PivotPolicy<real_t<Scalar>> policy_;
-  DerivedPattern<typename Stored::ordinal_type, typename Stored::offset_type, typename Stored::memory_space>
-      sorted_;
+  Sorted sorted_;
   Stored factors_;
 };
 

@@ -32,7 +32,7 @@ typename Stored::Layout lay_out_nodes_in_order(const char* call, const Space& sp
                                                Index block_size) {
   const auto nodes = node_pattern(space, A, size);
   options.block_size = 1;
-  auto rows = order_rows<Stored>(call, space, nodes, options, no_source);
+  auto rows = order_rows<Stored>(call, space, nodes, options, no_source, size);
   if constexpr (!Backend<Space>::sweeps_tiles) {
     const std::vector<Index> levels = std::exchange(rows.schedule, {}).level_begin;
     add_levels(rows.schedule, levels, StageKind::level, 1, [](Index /*level*/) { return true; });
@@ -50,8 +50,7 @@ Index node_size_for(const Space& space, const Csr& A, const Options& options) {
       options.subset)
     return 1;
   if constexpr (!Backend<Space>::sweeps_tiles) {
-    if (options.ordering == Ordering::natural || length(A.entries) < Backend<Space>::entries_for_nodes)
-      return 1;
+    if (options.ordering == Ordering::natural || A.num_rows < Backend<Space>::rows_for_nodes) return 1;
   }
   if (options.block_size > 0)
     return fits_nodes(space, A, options.block_size, options.long_row_threshold) ? options.block_size : 1;

@@ -95,7 +95,7 @@ template <class Stored, class Options, class Ordinal = typename Stored::ordinal_
           class Memory = typename Stored::memory_space>
 RowOrder<Ordinal, Memory> order_rows(const char* call, const typename Stored::execution_space& space,
                                      const typename Stored::Csr& A, const Options& options,
-                                     Index long_row_threshold) {
+                                     Index long_row_threshold, Index node_size = 1) {
   using Space = typename Stored::execution_space;
   if constexpr (!Backend<Space>::sweeps_tiles) {
     if (length(A.entries) >= Backend<Space>::entries_to_order_on_device && is_labeled_row_by_row(options)) {
@@ -104,9 +104,9 @@ RowOrder<Ordinal, Memory> order_rows(const char* call, const typename Stored::ex
         return std::move(*rows);
     }
   }
-  auto chosen =
-      OrderChooser<Stored, Options>(call, space, host_pattern(space, A), options, long_row_threshold)
-          .choose();
+  auto pattern = host_pattern(space, A);
+  pattern.node_size = node_size;
+  auto chosen = OrderChooser<Stored, Options>(call, space, pattern, options, long_row_threshold).choose();
   const auto by_position = to_device<Memory>(space, "seidel::Layout::order", chosen.by_position);
   const bool is_reported =
       chosen.reported.data() == chosen.by_position.data() && length(chosen.reported) == A.num_rows;

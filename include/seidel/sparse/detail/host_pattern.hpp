@@ -10,6 +10,10 @@ struct HostPattern {
   Index num_rows;
   Array<const Offset, Kokkos::HostSpace> row_map;
   Array<const Ordinal, Kokkos::HostSpace> entries;
+  Index node_size = 1;  // each entry stands for a block of this size
+
+  /// The entries that a sweep multiplies.
+  Index work() const { return length(entries) * node_size * node_size; }
 
   Index begin(Index row) const { return static_cast<Index>(row_map(row)); }
   Index end(Index row) const { return begin(row + 1); }

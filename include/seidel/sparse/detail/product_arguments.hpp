@@ -17,6 +17,11 @@ struct UpdateY {
   Scalar alpha, beta;
   bool conjugates;  // the product
 
+  KOKKOS_FUNCTION bool only_stores() const {
+    return alpha == Scalar(1) && beta == Scalar(0) && y.row_stride == 1 &&
+           !(is_complex<Scalar> && conjugates);
+  }
+
   template <class Value>
   KOKKOS_FORCEINLINE_FUNCTION void operator()(Index row, Value product) const {
     if (is_complex<Scalar> && conjugates) product = conjugate(product);
