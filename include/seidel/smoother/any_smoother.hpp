@@ -24,8 +24,10 @@ class AnySmoother : public SmootherBase<Scalar, Ordinal, Offset, Device> {
   /// Refuses any key that the method does not have.
   template <class Space, class Matrix>
   AnySmoother(const Space& space, const Matrix& matrix, const Parameters& parameters) {
-    const auto [options, sweep] = detail::read_options<Scalar, Ordinal, detail::plain_device<Device>>(
-        "seidel::AnySmoother", parameters);
+    const char* const call = "seidel::AnySmoother";
+    const auto [options, sweep] = detail::naming_memory_errors(call, [&] {
+      return detail::read_options<Scalar, Ordinal, detail::plain_device<Device>>(call, parameters);
+    });
     build(space, matrix, options, sweep);
   }
 
