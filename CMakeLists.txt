@@ -5,7 +5,8 @@ option(SEIDEL_BUILD_PROGRAMS "Build seidel_solve, the examples and the perf test
 option(SEIDEL_BUILD_TESTS "Build the unit tests" ${PROJECT_IS_TOP_LEVEL})
 option(SEIDEL_BUILD_MPI "Build the programs and tests that need Trilinos, PETSc and MPI" OFF)
 option(SEIDEL_WARNINGS_AS_ERRORS "Fail on a warning in Seidel's own targets" OFF)
-option(SEIDEL_QUICK_BUILD "Optimize only the smoothers and the reduction benchmark fully; times then mean little" OFF)
+option(SEIDEL_QUICK_BUILD "Optimize only the real smoothers and the reduction benchmark fully; times then mean little" OFF)
+set(SEIDEL_FOLDERS_LEFT_OUT "" CACHE STRING "Folders of unit_tests/ that are not built")
 set(SEIDEL_STAND_IN "" CACHE STRING "Run another backend's kernels in Seidel's own targets: hip64, hip32 or sycl")
 
 if(PROJECT_IS_TOP_LEVEL)

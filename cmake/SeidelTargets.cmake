@@ -52,9 +52,14 @@ endfunction()
 
 # An example is written as a user's would be. Only its build spares it compiling the smoothers again.
 function(seidel_use_prebuilt name)
+  set(header smoothers)
   target_link_libraries(${name} PRIVATE seidel_prebuilt)
+  if(ARGV1 STREQUAL "multigrid")
+    set(header multigrid)
+    target_link_libraries(${name} PRIVATE seidel_prebuilt_multigrid)
+  endif()
   if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
-    target_compile_options(${name} PRIVATE "SHELL:-include ${PROJECT_SOURCE_DIR}/prebuilt/smoothers.hpp")
+    target_compile_options(${name} PRIVATE "SHELL:-include ${PROJECT_SOURCE_DIR}/prebuilt/${header}.hpp")
   endif()
 endfunction()
 

@@ -1,4 +1,4 @@
-foreach(example smooth_and_solve choose_a_smoother matrix_files own_kernel power_iteration products_and_factors reductions)
+foreach(example smooth_and_solve choose_a_smoother matrix_files multigrid own_kernel power_iteration products_and_factors reductions)
   seidel_add_program(${example} ${example}.cpp)
   add_test(NAME example.${example} COMMAND ${example})
 endforeach()
@@ -6,6 +6,7 @@ endforeach()
 seidel_use_prebuilt(smooth_and_solve)
 seidel_use_prebuilt(choose_a_smoother)
 seidel_use_prebuilt(products_and_factors)
+seidel_use_prebuilt(multigrid multigrid)
 
 if(seidel_kokkos_kernels)
   foreach(library Seidel KokkosKernels)

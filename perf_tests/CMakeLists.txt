@@ -33,10 +33,13 @@ seidel_configure_target(seidel_peers)
 target_link_libraries(seidel_peers PRIVATE ${seidel_kokkos_kernels})
 
 seidel_add_benchmark(seidel_hpcg cusparse hpcg/main.cpp)
-target_link_libraries(seidel_hpcg PRIVATE seidel_peers seidel_prebuilt nlohmann_json::nlohmann_json)
+target_link_libraries(seidel_hpcg PRIVATE seidel_peers seidel_prebuilt_multigrid nlohmann_json::nlohmann_json)
 
 seidel_add_benchmark(seidel_perf_levels cusparse levels.cpp)
 target_link_libraries(seidel_perf_levels PRIVATE seidel_peers seidel_prebuilt)
+
+seidel_add_benchmark(seidel_perf_cycles cusparse cycles.cpp)
+target_link_libraries(seidel_perf_cycles PRIVATE seidel_prebuilt_multigrid)
 
 seidel_add_benchmark(seidel_perf_kernels cusparse kernels.cpp kokkos_kernels_products.cpp)
 target_link_libraries(seidel_perf_kernels PRIVATE seidel_prebuilt)

@@ -25,7 +25,7 @@ inline std::shared_ptr<cusparseSpMatDescr> cusparse_matrix(const seidel::CsrMatr
                                    const_cast<int*>(A.row_map.data()), const_cast<int*>(A.entries.data()),
                                    const_cast<double*>(A.values.data()), CUSPARSE_INDEX_32I,
                                    CUSPARSE_INDEX_32I, CUSPARSE_INDEX_BASE_ZERO, CUDA_R_64F));
-  return {matrix, cusparseDestroySpMat};
+  return {matrix, [kept = A](cusparseSpMatDescr_t used) { cusparseDestroySpMat(used); }};
 }
 
 inline std::shared_ptr<cusparseDnVecDescr> cusparse_vector(const Vector& x) {

@@ -7,3 +7,11 @@ if(SEIDEL_BUILD_MPI)
 endif()
 seidel_configure_target(seidel_prebuilt)
 target_include_directories(seidel_prebuilt INTERFACE ${PROJECT_SOURCE_DIR})
+
+add_library(seidel_prebuilt_multigrid STATIC EXCLUDE_FROM_ALL multigrid_real.cpp)
+seidel_configure_target(seidel_prebuilt_multigrid)
+target_link_libraries(seidel_prebuilt_multigrid PUBLIC seidel_prebuilt)
+
+if(SEIDEL_QUICK_BUILD AND CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
+  set_property(SOURCE gauss_seidel_complex.cpp others_complex.cpp multigrid_real.cpp PROPERTY COMPILE_OPTIONS -O1)
+endif()

@@ -4,8 +4,8 @@ include(GoogleTest)
 
 add_library(seidel_test_common OBJECT common/exact_reference.cpp common/main.cpp common/recipes.cpp common/reference.cpp)
 seidel_configure_target(seidel_test_common)
-target_include_directories(seidel_test_common PUBLIC .)
-target_link_libraries(seidel_test_common PUBLIC seidel_prebuilt GTest::gtest Threads::Threads)
+target_include_directories(seidel_test_common PUBLIC . ${PROJECT_SOURCE_DIR})
+target_link_libraries(seidel_test_common PUBLIC GTest::gtest Threads::Threads)
 
 add_executable(seidel_unit_tests)
 seidel_configure_target(seidel_unit_tests)
@@ -14,6 +14,9 @@ target_link_libraries(seidel_unit_tests PRIVATE seidel_test_common)
 # seidel_add_tests(FOLDER NAME...): each FOLDER/NAME_test.cpp joins seidel_unit_tests, and seidel_FOLDER_tests, which
 # scripts/test-folder builds.
 function(seidel_add_tests folder)
+  if(folder IN_LIST SEIDEL_FOLDERS_LEFT_OUT)
+    return()
+  endif()
   list(TRANSFORM ARGN REPLACE ".+" "${folder}/\\0_test.cpp")
   set(objects seidel_${folder}_objects)
   add_library(${objects} OBJECT ${ARGN})
@@ -21,6 +24,9 @@ function(seidel_add_tests folder)
   # Parsing Kokkos and instantiating what the tests share is most of a file's time.
   set_target_properties(${objects} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 12)
   target_link_libraries(${objects} PRIVATE seidel_test_common)
+  if(NOT folder MATCHES "^(reduce|sparse|ordering|io)$")
+    target_link_libraries(${objects} PUBLIC seidel_prebuilt $<$<STREQUAL:${folder},multigrid>:seidel_prebuilt_multigrid>)
+  endif()
   if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_BUILD_TYPE STREQUAL "Release" AND NOT "CUDA" IN_LIST Kokkos_DEVICES)
     # Halves the build. The smoothers come from seidel_prebuilt, and the benchmarks check the rest fully optimized.
     target_compile_options(${objects} PRIVATE -O1)
@@ -39,6 +45,7 @@ seidel_add_tests(prepared bundles layout nodes prepared_matrix)
 seidel_add_tests(smoother any_smoother asynchrony automatic_order bad_input blocks chebyshev diagonal factors halo
                  method_types methods orders singular_blocks sweep triangular_solver types)
 seidel_add_tests(program compiler executor random_programs)
+seidel_add_tests(multigrid cycle solvers sparse_product)
 seidel_add_tests(solver eisenstat failures operators scaling solver)
 seidel_add_tests(io corpus matrix_market model_problems)
 if(SEIDEL_BUILD_PROGRAMS)
@@ -52,19 +59,19 @@ gtest_discover_tests(seidel_unit_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT
 
 add_executable(seidel_out_of_memory_tests smoother/out_of_memory_test.cpp)
 seidel_configure_target(seidel_out_of_memory_tests)
-target_link_libraries(seidel_out_of_memory_tests PRIVATE seidel_test_common)
+target_link_libraries(seidel_out_of_memory_tests PRIVATE seidel_test_common seidel_prebuilt)
 target_compile_options(seidel_out_of_memory_tests PRIVATE $<$<CXX_COMPILER_ID:GNU>:-O0>)
 add_test(NAME OutOfMemory COMMAND seidel_out_of_memory_tests)
 
 # It needs 70 GB on the device, so it is built and run only on request.
 add_executable(seidel_large_tests EXCLUDE_FROM_ALL smoother/large_indices_test.cpp)
 seidel_configure_target(seidel_large_tests)
-target_link_libraries(seidel_large_tests PRIVATE seidel_test_common)
+target_link_libraries(seidel_large_tests PRIVATE seidel_test_common seidel_prebuilt)
 
 if(seidel_kokkos_kernels)
   add_executable(seidel_interop_tests interop/drop_in_test.cpp interop/matrices_test.cpp interop/same_meaning_test.cpp)
   seidel_configure_interop(seidel_interop_tests)
-  target_link_libraries(seidel_interop_tests PRIVATE seidel_test_common)
+  target_link_libraries(seidel_interop_tests PRIVATE seidel_test_common seidel_prebuilt)
   gtest_discover_tests(seidel_interop_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
 endif()
 

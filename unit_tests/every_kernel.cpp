@@ -40,6 +40,9 @@ void use_every_kernel(const Space& space) {
   if constexpr (std::is_arithmetic_v<Scalar>) {
     const seidel::BsrMatrix<Scalar, Index, Index> blocks;
     seidel::AnySmoother(space, blocks, "");
+    const seidel::Multigrid multigrid(space, std::vector<seidel::MultigridLevel<Scalar, Index, Index>>(1));
+    seidel::cg(space, x, A, b, multigrid);
+    seidel::gmres(space, x, A, b, multigrid);
     seidel::TriangularSolver(space, A).solve(space, x, b);
     seidel::spmv(space, xs, blocks, bs, {2, 3, seidel::MatrixForm::adjoint});
     seidel::spmv(space, xs, seidel::PreparedMatrix(space, smoother), bs);

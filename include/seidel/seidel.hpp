@@ -5,6 +5,7 @@
 #include <seidel/io/matrix_market_writer.hpp>
 #include <seidel/io/model_problems.hpp>
 #include <seidel/launch/launch.hpp>
+#include <seidel/multigrid/multigrid.hpp>
 #include <seidel/prepared/prepared_matrix.hpp>
 #include <seidel/program/program.hpp>
 #include <seidel/reduce/exact.hpp>

@@ -2,6 +2,7 @@
 #include <CLI/CLI.hpp>
 #include <iostream>
 #include <nlohmann/json.hpp>
+#include <seidel/solver/cg.hpp>
 #include <seidel/sparse/residual_norm.hpp>
 #include "on_peer.hpp"
 #include "on_seidel.hpp"
@@ -59,17 +60,13 @@ class Run {
         arguments_.method == "auto" || arguments_.method == "multicolor" || arguments_.method == "cluster";
     const std::string smoother =
         "method=" + arguments_.method + (has_colors ? " color_order=" + arguments_.color_order : "");
-    const Vector r("r", b_.size());
-    Kokkos::deep_copy(r, b_);
-    std::optional<SeidelIteration> iterate;
-    setup_ = milliseconds([&] { iterate.emplace(levels_, smoother, x_, r); });
-    if (arguments_.listing) std::cerr << iterate->program.listing();
-    solve_ = milliseconds([&] {
-      do {
-        residuals_.push_back((*iterate)() / initial_norm_);
-      } while (static_cast<int>(residuals_.size()) < arguments_.iterations &&
-               residuals_.back() > arguments_.tolerance);
-    });
+    const auto levels = multigrid_levels(levels_, smoother);
+    seidel::Multigrid<> multigrid;
+    setup_ = milliseconds([&] { multigrid = {space_, levels}; });
+    if (arguments_.listing) std::cerr << multigrid;
+    seidel::SolveOptions options{arguments_.tolerance, arguments_.iterations};
+    options.monitor = [&](int /*iteration*/, double estimate) { residuals_.push_back(estimate); };
+    solve_ = milliseconds([&] { seidel::cg(space_, x_, levels_[0].A, b_, multigrid, options); });
   }
 
   void solve_on(const Peer& peer) {
@@ -105,7 +102,7 @@ void declare_options(CLI::App& app, Arguments& to) {
       ->check(CLI::NonNegativeNumber);
   app.add_option("--repeats", to.repeats, "Set up and solve this often, and report the last")
       ->check(CLI::PositiveNumber);
-  app.add_flag("--listing", to.listing, "Print Seidel's program on stderr");
+  app.add_flag("--listing", to.listing, "Print Seidel's levels on stderr");
   app.add_flag("--json", to.json, "Print the summary as JSON");
 }
 

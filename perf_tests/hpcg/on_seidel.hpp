@@ -1,92 +1,34 @@
-// An iteration of CG with a V-cycle, as one program.
+// HPCG's V-cycle as a seidel::Multigrid.
 #pragma once
 
-#include <seidel/program/program.hpp>
 #include "levels.hpp"
-#include "prebuilt/smoothers.hpp"
+#include "prebuilt/multigrid.hpp"
 
-class SeidelIteration {
- public:
-  using Program = seidel::program::Program<>;
+/// The prolongator of an injection, which has a 1 in the row of each coarse point.
+inline seidel::CsrMatrix<> prolongator_of(const Injection& injection) {
+  const std::int64_t coarse_rows = injection.coarse_rows();
+  const Kokkos::View<int*, Space::memory_space> row_map("row map", 8 * coarse_rows + 1),
+      entries("entries", coarse_rows);
+  seidel::detail::scan_counts(
+      Space(), "count", row_map, KOKKOS_LAMBDA(int row) { return injection.coarse_row(row) < 0 ? 0 : 1; });
+  for_rows(
+      "number", coarse_rows, KOKKOS_LAMBDA(int row) { entries(row) = row; });
+  const Vector values("values", coarse_rows);
+  Kokkos::deep_copy(values, 1.0);
+  return seidel::csr(8 * coarse_rows, coarse_rows, row_map, entries, values);
+}
 
-  SeidelIteration(const std::vector<Level>& levels, const std::string& smoother, const Vector& x,
-                  const Vector& r)
-      : program(Space(), state(levels)) {
-    smoothers_.reserve(levels.size());
-    for (std::size_t k = 0; k < levels.size(); ++k) {
-      const std::string level = std::to_string(k);
-      program.bind("M" + level, smoothers_.emplace_back(Space(), levels[k].A, smoother));
-      if (k + 1 == levels.size()) break;
-      const Injection injection = levels[k].injection;
-      program.bind("RA" + level, levels[k].injected);
-      program.bind("R" + level, [injection](const Space& /*space*/, const Program::Output& coarse,
-                                            const Program::Input& fine) {
-        restrict_to(coarse.data(), injection, fine.data());
-      });
-      program.bind("P" + level, [injection](const Space& /*space*/, const Program::Output& fine,
-                                            const Program::Input& coarse) {
-        prolong_to(fine.data(), injection, coarse.data());
-      });
-    }
-    program.bind("x", x);
-    program.bind("r", r);
-    program.bind("p", Vector("p", x.size()));
-    program.bind("Ap", Vector("Ap", x.size()));
-    program.set("rho", 0);
+/// `smoother` has AnySmoother's keys. The coarsest level gets a single sweep.
+inline std::vector<seidel::MultigridLevel<>> multigrid_levels(const std::vector<Level>& grids,
+                                                              const std::string& smoother) {
+  const auto [method, sweep] =
+      seidel::detail::read_options<double, int, prebuilt::Device>("--method", smoother);
+  std::vector<seidel::MultigridLevel<>> levels(grids.size());
+  for (std::size_t k = 0; k < grids.size(); ++k) {
+    const bool is_last = k + 1 == grids.size();
+    levels[k].A = grids[k].A;
+    if (!is_last) levels[k].P = prolongator_of(grids[k].injection);
+    levels[k].smoothing = {method, sweep, seidel::Sweep{sweep.direction, is_last ? 0 : 1}};
   }
-
-  /// Returns the new residual's norm.
-  double operator()() {
-    program.run(Space());
-    return program.get(Space(), "norm");
-  }
-
-  Program program;
-
- private:
-  using Expression = seidel::program::Expression;
-
-  static seidel::program::Step state(const std::vector<Level>& levels) {
-    seidel::program::Step step;
-    const auto n = levels[0].A.num_rows;
-    const Expression x = step.vector("x", n), r = step.vector("r", n), p = step.vector("p", n),
-                     Ap = step.vector("Ap", n);
-    const Expression rho = step.scalar("rho");
-
-    const auto [z, Az] = v_cycle(step, levels, r);
-    const Expression beta = if_positive(rho, dot(r, z) / rho);
-    const Expression new_p = z + beta * p, new_Ap = Az + beta * Ap;
-    const Expression alpha = if_positive(dot(r, z), dot(r, z) / dot(new_p, new_Ap));
-    step.assign(p, new_p);
-    step.assign(Ap, new_Ap);
-    step.assign(rho, dot(r, z));
-    step.assign(x, x + alpha * new_p);
-    step.assign(r, r - alpha * new_Ap);
-    step.assign(step.scalar("norm"), norm2(r - alpha * new_Ap));
-    return step;
-  }
-
-  /// The cycle's result z, and A z, which the last sweep's residual gives for half a product.
-  static std::pair<Expression, Expression> v_cycle(seidel::program::Step& step,
-                                                   const std::vector<Level>& levels, const Expression& r) {
-    const seidel::program::OperatorTraits transfer{/*batches*/ false};
-    std::vector<seidel::program::Operator> M;
-    std::vector<Expression> b{r};
-    for (std::size_t k = 0; k < levels.size(); ++k) {
-      const std::string level = std::to_string(k);
-      const auto n = levels[k].A.num_rows;
-      M.push_back(step.smoother("M" + level, n, n));
-      if (k + 1 == levels.size()) break;
-      b.push_back(step.function("R" + level, n / 8, n, transfer)(b[k]) -
-                  step.matrix("RA" + level, n / 8, n)(M[k](b[k])));
-    }
-    Expression z = M.back()(b.back());
-    for (std::size_t k = levels.size() - 1; k-- > 0;) {
-      const auto n = levels[k].A.num_rows;
-      z = M[k].apply(M[k](b[k]) + step.function("P" + std::to_string(k), n, n / 8, transfer)(z), b[k]);
-    }
-    return {z, r - M[0].residual(z)};
-  }
-
-  std::vector<seidel::AnySmoother<>> smoothers_;
-};
+  return levels;
+}

@@ -1,6 +1,8 @@
 // Kokkos Kernels' matrices, colorings and aggregation in Seidel's own calls.
 #include <KokkosSparse_CrsMatrix.hpp>
+#include <KokkosSparse_spgemm.hpp>
 #include <seidel/interop/kokkos_kernels_graph.hpp>
+#include <seidel/sparse/detail/sparse_product.hpp>
 #include <seidel/sparse/spmv.hpp>
 #include "common/blocks.hpp"
 #include "smoother/methods.hpp"
@@ -64,6 +66,28 @@ TEST(KokkosKernels, ItsColoringsAndAggregationGiveExactSweeps) {
       expect_sweep(random, Smoother(Space(), to_csr(A), options), A);
     }
   }
+}
+
+TEST(KokkosKernels, ItsSparseProductIsSeidels) {
+  using Memory = Space::memory_space;
+  using Handle = KokkosKernels::Experimental::KokkosKernelsHandle<int, int, double, Space, Memory, Memory>;
+  using Crs = KokkosSparse::CrsMatrix<double, int, Space::device_type, void, int>;
+  const auto to_crs = [](const seidel::CsrMatrix<>& M) {
+    return Crs("M", static_cast<int>(M.num_rows), static_cast<int>(M.num_cols), M.values.extent_int(0),
+               upload(download(M.values)), upload(download(M.row_map)), upload(download(M.entries)));
+  };
+  Random random(37);
+  const auto A = to_csr(random_matrix(random, {289, 0, 12, {400}})), B = to_csr(laplacian(17));
+  Handle handle;
+  handle.create_spgemm_handle(KokkosSparse::SPGEMM_SERIAL);
+  Crs C;
+  KokkosSparse::spgemm_symbolic(handle, to_crs(A), false, to_crs(B), false, C);
+  KokkosSparse::spgemm_numeric(handle, to_crs(A), false, to_crs(B), false, C);
+  Matrix expected = to_matrix(seidel::detail::as_csr(C));
+  for (Matrix::Row& row : expected.rows)
+    std::sort(row.begin(), row.end(), [](const auto& a, const auto& b) { return a.first < b.first; });
+  const auto pattern = seidel::detail::product_pattern("test", Space(), A, B);
+  EXPECT_TRUE(to_matrix(seidel::detail::sparse_product(Space(), A, B, pattern)).rows == expected.rows);
 }
 
 }  // namespace matrices_test

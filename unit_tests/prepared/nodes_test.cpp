@@ -16,7 +16,7 @@ MethodCase with_size(MethodCase method, int size) {
   return method;
 }
 
-/// A GPU sweeps small matrices row by row in bundles.
+/// A GPU sweeps pointwise with an index for each entry.
 bool has_nodes(const MethodCase& method) {
   const bool is_pointwise = method.recipe.kind == Recipe::Kind::sor || method.has_factors();
   return method.name != "multicolor" && method.name != "cluster" && (sweeps_tiles || !is_pointwise);
@@ -35,29 +35,32 @@ TEST(Nodes, OfEverySizeServeEveryMethod) {
       }
       const auto smoother = method.build(A);
       EXPECT_EQ(smoother.stored_block_size(), has_nodes(method) ? size : 1);
+      if (method.recipe.kind == Recipe::Kind::jacobi) {
+        EXPECT_EQ(smoother.num_levels(), 1);
+      }
       expect_every_sweep(random, method, smoother, A);
     }
   }
 }
 
-TEST(Nodes, AreFoundInALargeMatrixOnEveryBackend) {
+TEST(Nodes, AreFoundInAMatrixWithWideLevels) {
   Random random(311);
-  const Matrix A = BlockMatrix(random, 90000, 3).points;
+  const Matrix A = BlockMatrix(random, 20000, 3).points;
   const MethodCase automatic{"", "method=auto"};
-  EXPECT_LT(automatic.build(A).bytes(), automatic.build(A, "block_size=1").bytes());
+  EXPECT_EQ(automatic.build(A).bytes() < automatic.build(A, "block_size=1").bytes(), sweeps_tiles);
   for (const MethodCase& method : {automatic, method_named("block"), method_named("dilu")}) {
     const auto smoother = method.build(A);
-    EXPECT_EQ(smoother.stored_block_size(), 3);
+    EXPECT_EQ(smoother.stored_block_size(), has_nodes(method) ? 3 : 1);
     expect_method(random, method, smoother, A, {Direction::symmetric, method.has_factors() ? 1 : 2, 1.125});
   }
 }
 
 TEST(Nodes, KeepTheOrderThatWasNamed) {
   Random random(312);
-  const Matrix A = BlockMatrix(random, 90000, 3).points;
+  const Matrix A = BlockMatrix(random, 20000, 3).points;
   const MethodCase method = method_named("pointwise_blocks");
   const auto nodes = method.build(A), rows = method.build(A, "long_row_threshold=17");
-  EXPECT_EQ(nodes.stored_block_size(), 3);
+  EXPECT_EQ(nodes.stored_block_size(), sweeps_tiles ? 3 : 1);
   EXPECT_EQ(rows.stored_block_size(), 1);
   EXPECT_EQ(download(nodes.order()), download(rows.order()));
   EXPECT_EQ(nodes.color_offsets(), rows.color_offsets());

@@ -79,6 +79,7 @@ TEST(Factors, NameTheRowOfAZeroOrTinyPivot) {
     EXPECT_TRUE(refuses(factor({{1e-20, 1}, {1, 1}}), {"pivot of row 0 "}));
     EXPECT_TRUE(refuses(factor({{1, 0, 0}, {0, 0.1, 0.3}, {0, 0.7, 2.1}}), {"pivot of row 2 "}));
     EXPECT_TRUE(refuses(factor({{1, 1}, {1, 1.001}}, "pivot_tolerance=0.01"), {"pivot of row"}));
+    EXPECT_NO_THROW(factor({{1, 1}, {1, -1e-14}})());
     EXPECT_NO_THROW(factor({{1e-200, 0.5}, {0.5, 1e200}})());
     EXPECT_TRUE(refuses(factor({{1}}, "pivot_tolerance=-1"), {"pivot_tolerance is -1"}));
     EXPECT_TRUE(refuses(factor({{1}}, "pivot_shift=2"), {"pivot_shift needs"}));
@@ -94,7 +95,7 @@ TEST(Factors, ShiftASmallPivotByItsRowsScale) {
     EXPECT_TRUE(near(preconditioned(shifted({{2, -2}, {-2, 2}}), {1, 3}),
                      solve_directly(from_dense({{2, -2}, {-2, 3}}), {1, 3})));
     EXPECT_TRUE(near(preconditioned(shifted({{0, 2}, {4, 1}}), {1, 3}),
-                     solve_directly(from_dense({{4, 2}, {4, 1}}), {1, 3})));
+                     solve_directly(from_dense({{1, 2}, {4, 1}}), {1, 3})));
     EXPECT_TRUE(near(preconditioned(shifted({{1, 0}, {0, 0}}), {1, 3}), {1, 6}));
   }
 }

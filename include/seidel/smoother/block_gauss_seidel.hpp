@@ -31,6 +31,7 @@ class BlockGaussSeidelMethod : public Method<Stored> {
   using typename Method<Stored>::Inverses;
   static constexpr const char* name = "seidel::BlockGaussSeidel";
   static constexpr std::array keys{"block"};
+  static constexpr bool sweeps_in_place = true;
 
   static Options read_options(ParameterReader& reader, const std::string& /*key*/) {
     Options options;
@@ -66,11 +67,12 @@ class BlockGaussSeidelMethod : public Method<Stored> {
     const bool has_nodes =
         !options.coloring && fits_nodes(space, A, format.block_size, options.long_row_threshold);
     const GaussSeidelOptions<Scalar, Ordinal, typename Stored::device_type> order{options.ordering};
-    return {space,
-            has_nodes
-                ? lay_out_nodes_in_order<Stored>(call, space, A, order, format.block_size, format.block_size)
-                : lay_out_by_levels(call, space, A, options, format),
-            options.precision == Precision::single};
+    return with_room_for_blocks<Stored>(
+        space,
+        has_nodes
+            ? lay_out_nodes_in_order<Stored>(call, space, A, order, format.block_size, format.block_size)
+            : lay_out_by_levels(call, space, A, options, format),
+        options.precision);
   }
 
   static typename Stored::Layout lay_out_by_levels(const char* call, const Space& space,
@@ -95,17 +97,13 @@ class BlockGaussSeidelMethod : public Method<Stored> {
     return layout;
   }
 
-  std::size_t bytes() const { return bytes_of(inverses_); }
   std::size_t scratch_values() const { return larger<Index>(rows_per_team, size_); }
 
   template <class Pool>
   void set_values(const char* call, const Space& space, Stored& matrix, const typename Stored::Csr& A,
                   const Inverses& /*none*/, const Pool& /*pool*/) {
-    const auto fresh = invert_diagonal_blocks<Stored>(call, space, *matrix.layout, A, on_singular_);
-    fill_values(space, matrix, A);
-    fence(space, call);
-    matrix.values.blocks = fresh.values;
-    inverses_ = fresh.inverses;
+    commit_blocks(call, space, matrix, A,
+                  invert_diagonal_blocks<Stored>(call, space, *matrix.layout, A, on_singular_));
   }
 
   template <class Value>
@@ -119,30 +117,30 @@ class BlockGaussSeidelMethod : public Method<Stored> {
   }
 
   template <class Value>
-  void sweep(const StageRunner<Stored>& runner, const SweepArguments<Scalar>& given,
-             const Work<Value>& work) const {
+  Swept<Value> sweep(const StageRunner<Stored>& runner, const SweepArguments<Scalar>& given,
+                     const Work<Value>& work) const {
     const auto& layout = runner.layout;
     const SweepPlan plan(layout, given, Turns::apart);
-    const DiagonalBlocks<Scalar> inverses{inverses_.data(), static_cast<int>(size_)};
     if (plan.gathers_apart) gather(runner.space, layout, work.kept, given.b);
     load_x(runner.space, layout, work.x, given);
     plan.for_each_stage(layout.stages, [&](const Stage& stage, const HalfSweep& half, const auto& /*back*/) {
       runner.run_blocks(
           stage,
-          BlockRelaxation<Stored, Value>{layout.order.data(), runner.matrix.diagonal_blocks(), inverses,
-                                         work.x, work.kept, given.b, given.x, given.omega, half},
+          BlockRelaxation<Stored, Value>{row_numbers(layout, given), runner.matrix.diagonal_blocks(),
+                                         runner.matrix.block_inverses(), work.x, work.kept, given.b, given.x,
+                                         given.omega, half},
           work.residuals);
     });
     if (plan.scatters_apart) scatter(runner.space, layout, given.x, work.x);
-    if (!given.residual) return;
-    store_residual(runner, 0, layout.num_rows, *given.residual, given.b, work.x,
-                   given.count > 0 ? work.kept : PermutedVector<Value>{}, plan.last_ahead());
+    const Swept<Value> swept = plan.result(layout, work.x, work.kept);
+    if (given.residual)
+      store_residual(runner, 0, layout.num_rows, *given.residual, given.b, swept.x, swept.kept, swept.ahead);
+    return swept;
   }
 
  private:
   SingularBlock on_singular_;
   Index size_;
-  Array<Scalar, Memory> inverses_;
 };
 
 }  // namespace detail

@@ -62,21 +62,16 @@ class ChebyshevMethod : public PolynomialMethod<Stored> {
                   const typename PointMethod<Stored>::Pool& pool) {
     double largest = largest_;
     this->set_checked_values(call, space, matrix, A, given, pool, [&](const auto& inverses) {
-      if (estimate_steps_ > 0) largest = estimate_largest_eigenvalue(space, A, inverses, estimate_steps_);
+      if (estimate_steps_ > 0)
+        largest =
+            estimate_largest_eigenvalue(space, A, by_row(space, *matrix.layout, inverses), estimate_steps_);
       check_eigenvalue(call, largest);
     });
     largest_ = largest;
   }
 
-  template <class Value, class Pool>
-  static auto make_work(const Space& space, const typename Stored::Layout& layout, Pool& pool) {
-    auto work = PolynomialMethod<Stored>::template make_work<Value>(space, layout, pool);
-    work.d = pool.add_vector(space, layout);
-    return work;
-  }
-
   template <class Work>
-  void sweep(const StageRunner<Stored>& runner, const SweepArguments<Scalar>& given, const Work& work) const {
+  auto sweep(const StageRunner<Stored>& runner, const SweepArguments<Scalar>& given, const Work& work) const {
     static const std::string label = "seidel::Chebyshev::step";
     const double center = largest_ * (boost_ + 1 / ratio_) / 2;
     const double radius = largest_ * (boost_ - 1 / ratio_) / 2;
@@ -84,7 +79,7 @@ class ChebyshevMethod : public PolynomialMethod<Stored> {
       return StepWeights<Scalar>{static_cast<real_t<Scalar>>(gain), static_cast<real_t<Scalar>>(momentum)};
     };
     double rho = 0;  // T_k / T_(k+1) at center / radius
-    this->apply_polynomial(runner, label, given, work, Index{given.count} * degree_, [&](Index step) {
+    return this->apply_polynomial(runner, label, given, work, Index{given.count} * degree_, [&](Index step) {
       const double previous = rho;
       const bool restarts = step % degree_ == 0;
       rho = restarts ? radius / center : 1 / (2 * center / radius - previous);
@@ -93,6 +88,20 @@ class ChebyshevMethod : public PolynomialMethod<Stored> {
   }
 
  private:
+  static Array<Scalar, Memory> by_row(const Space& space, const typename Stored::Layout& layout,
+                                      const Diagonal<Scalar>& diagonal) {
+    if (layout.keeps_numbering) return view_of<Memory>(diagonal.inverses, layout.num_rows);
+    auto inverses = allocate<Scalar, Memory>(space, "seidel::Lanczos::vector", layout.num_rows);
+    scatter(space, layout, columns_of<Scalar, Space>(inverses), diagonal.inverses);
+    return inverses;
+  }
+
+  /// Blocks keep the caller's numbering.
+  static DiagonalBlocks<Scalar> by_row(const Space& /*space*/, const typename Stored::Layout& /*layout*/,
+                                       const DiagonalBlocks<Scalar>& inverses) {
+    return inverses;
+  }
+
   void check_eigenvalue(const char* call, double largest) const {
     if (!is_finite(largest) || largest <= 0) {
       fail(call, "the largest eigenvalue of dinv A was estimated as ", largest,

@@ -19,6 +19,7 @@ struct GaussSeidelMethod : PointMethod<Stored> {
   static constexpr const char* name = "seidel::GaussSeidel";
   static constexpr std::array keys{"auto", "multicolor", "natural", "cluster"};  // by Ordering
   static constexpr Splitting splitting = Splitting::sor;
+  static constexpr bool sweeps_in_place = true;
 
   using PointMethod<Stored>::PointMethod;
 
@@ -59,7 +60,7 @@ struct GaussSeidelMethod : PointMethod<Stored> {
   template <class Value>
   static Relaxation<Stored, Value> relaxation(const Stored& matrix, const SweepArguments<Scalar>& given,
                                               const Work<Value>& work, const HalfSweep& half) {
-    return {matrix.layout->order.data(),
+    return {row_numbers(*matrix.layout, given),
             matrix.values.diagonal,
             work.x,
             work.kept.as_input(),
@@ -71,8 +72,8 @@ struct GaussSeidelMethod : PointMethod<Stored> {
   }
 
   template <class Value>
-  static void sweep(const StageRunner<Stored>& runner, const SweepArguments<Scalar>& given,
-                    const Work<Value>& work) {
+  static Swept<Value> sweep(const StageRunner<Stored>& runner, const SweepArguments<Scalar>& given,
+                            const Work<Value>& work) {
     const auto& layout = runner.layout;
     const SweepPlan plan(layout, given, Turns::fused);
     if (plan.gathers_apart) gather(runner.space, layout, work.kept, given.b);
@@ -88,6 +89,7 @@ struct GaussSeidelMethod : PointMethod<Stored> {
     });
     if (plan.scatters_apart) scatter(runner.space, layout, given.x, work.x);
     if (given.residual) find_residual(runner, given, plan, work);
+    return plan.result(layout, work.x, work.kept);
   }
 
   /// The rows that were swept have kept one of their two products.

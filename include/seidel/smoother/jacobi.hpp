@@ -39,9 +39,9 @@ struct JacobiMethod : PolynomialMethod<Stored> {
   }
 
   template <class Work>
-  void sweep(const StageRunner<Stored>& runner, const SweepArguments<Scalar>& given, const Work& work) const {
+  auto sweep(const StageRunner<Stored>& runner, const SweepArguments<Scalar>& given, const Work& work) const {
     static const std::string label = "seidel::Jacobi::step";
-    this->apply_polynomial(runner, label, given, work, given.count, [&](Index /*step*/) {
+    return this->apply_polynomial(runner, label, given, work, given.count, [&](Index /*step*/) {
       return StepWeights<Scalar>{given.omega, Scalar(0)};
     });
   }

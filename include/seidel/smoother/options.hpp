@@ -93,7 +93,7 @@ struct GaussSeidelOptions {
   /// Sweeps only these rows, in the order that `ordering` gives them.
   std::optional<Kokkos::View<const Ordinal*, typename Device::memory_space>> subset;
 
-  /// Colors blocks of this many rows, and sweeps each block row by row. 0 takes it from the matrix.
+  /// Orders blocks of this many rows, and sweeps each block row by row. 0 takes it from the matrix.
   std::int64_t block_size = 0;
 
   /// The most rows in a cluster. 0 means 8.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <seidel/solver/detail/eisenstat.hpp>
+#include <seidel/solver/detail/multigrid_forms.hpp>
 #include <seidel/solver/detail/null_vectors.hpp>
 #include <seidel/solver/detail/plain_cg.hpp>
 #include <seidel/solver/detail/refine.hpp>
@@ -47,7 +48,11 @@ SolveResult cg(const Space& space, const X& x, const Matrix& matrix, const B& b,
   const detail::Region region(call);
   const auto A = detail::accept_solve_call(call, space, x, matrix, b, options);
   if (options.restart != 0) detail::fail(call, "restart is an option of GMRES; leave it 0");
-  if constexpr (detail::is_valid<detail::IsSymmetricCall, Preconditioner>) {
+  if constexpr (detail::is_multigrid<Preconditioner>) {
+    if (!preconditioner.is_symmetric())
+      detail::fail(call, "the multigrid cycle is not symmetric: ", preconditioner.impl_asymmetry(),
+                   "; use GMRES");
+  } else if constexpr (detail::is_valid<detail::IsSymmetricCall, Preconditioner>) {
     if (!preconditioner.is_symmetric()) {
       detail::fail(call,
                    "the smoother is not symmetric, as one-way sweeps and the compact two-stage form are not; "
@@ -62,7 +67,12 @@ SolveResult cg(const Space& space, const X& x, const Matrix& matrix, const B& b,
       if (options.show_program) options.show_program(form.program.listing(), form.program.graphviz());
       return detail::refine(call, system, detail::Krylov::cg, form, x, b, options);
     };
-    if constexpr (detail::may_have_factors<Preconditioner>) {
+    if constexpr (detail::is_multigrid<Preconditioner>) {
+      if (!options.show_program && detail::can_keep_numbering(system, preconditioner.impl_driver(), A)) {
+        detail::MultigridCg form(system, preconditioner.impl_driver());
+        return detail::refine(call, system, detail::Krylov::cg, form, x, b, options);
+      }
+    } else if constexpr (detail::may_have_factors<Preconditioner>) {
       if (!system.remove_null_vectors && preconditioner.num_rows() == system.A.num_rows &&
           preconditioner.num_cols() == system.A.num_rows) {
         const auto& engine = preconditioner.impl_engine();

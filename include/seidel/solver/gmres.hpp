@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <seidel/solver/detail/least_squares.hpp>
+#include <seidel/solver/detail/multigrid_forms.hpp>
 #include <seidel/solver/detail/null_vectors.hpp>
 #include <seidel/solver/detail/refine.hpp>
 #include <seidel/solver/detail/solve_call.hpp>
@@ -28,7 +29,8 @@ class Gmres {
     const CycleEnd end = extend_basis(least_squares, cycle);
     const auto store = [&](const Vector& e, std::size_t columns) {
       basis_.combine(v_, least_squares.solution(columns));
-      precondition_v(e, cycle);
+      scale_v(cycle);
+      system_.precondition(e, v_);
     };
     store(cycle.e, least_squares.columns());
     const std::size_t useful = least_squares.useful_columns();
@@ -49,8 +51,13 @@ class Gmres {
     for (Index j = 0; j < restart_; ++j) {
       divide(system_.space, v_, w, w_norm);
       basis_.set_column(j, v_);
-      precondition_v(z, cycle);
-      system_.multiply(w, z);
+      scale_v(cycle);
+      if (system_.with_product) {
+        system_.with_product(z, w, v_);
+      } else {
+        system_.precondition(z, v_);
+        system_.multiply(w, z);
+      }
       scale_w();
       std::vector<Scalar> h = basis_.orthogonalize(w, j + 1);
       w_norm = real_part(h.back());
@@ -61,10 +68,8 @@ class Gmres {
     return CycleEnd::ran_out;
   }
 
-  /// z = M S v. Overwrites v.
-  void precondition_v(const Vector& z, const Cycle<Sys>& cycle) const {
+  void scale_v(const Cycle<Sys>& cycle) const {
     if (length(cycle.scales) > 0) multiply_entries(system_.space, v_, v_, cycle.scales);
-    system_.precondition(z, v_);
   }
 
   const Sys& system_;
@@ -94,6 +99,15 @@ SolveResult gmres(const Space& space, const X& x, const Matrix& matrix, const B&
     detail::System<Space, decltype(A.entries)> system(space, A);
     system.take_preconditioner(preconditioner);
     detail::take_null_vectors(call, system, null_vectors);
+    if constexpr (detail::is_multigrid<Preconditioner>) {
+      auto& driver = preconditioner.impl_driver();
+      if (detail::can_keep_numbering(system, driver, A)) {
+        using Sys = decltype(system);
+        const detail::MultigridGmres<Sys, std::decay_t<decltype(driver)>, detail::Gmres<Sys>> method(
+            system, driver, restart);
+        return detail::refine(call, system, detail::Krylov::gmres, method, x, b, options);
+      }
+    }
     const detail::Gmres method(system, restart);
     return detail::refine(call, system, detail::Krylov::gmres, method, x, b, options);
   });

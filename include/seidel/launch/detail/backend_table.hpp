@@ -123,12 +123,10 @@ struct GpuBackend {
   /// A stage is deep if its levels have fewer rows than this on average. Where each step is a launch, all
   /// are, since only the launches of the thinnest levels then pay for the deep kernel (bits).
   static constexpr Index rows_of_a_deep_level = rows_for_a_launch;
-  /// Up to this many rows, a product gives each row several lanes (bits).
-  static constexpr Index rows_for_lanes = Index{1} << 16;
+  /// A product with fewer rows than this shares as many threads among them (bits).
+  static constexpr Index threads_in_lanes = Index{1} << 17;
   /// From this many bands of nodes on, a launch fills the device with three lanes for each (bits).
   static constexpr Index bands_for_few_lanes = 16384;
-  /// Gauss-Seidel takes a matrix with fewer rows in bundles, even if it has dense blocks (bits).
-  static constexpr Index rows_for_nodes = Index{1} << 18;
   /// The most rows of all panels together. Each row takes the memory of 1024 values (bits).
   static constexpr Index rows_in_panels = 4096;
   /// A matrix with more rows than this spends no memory on panels (bits).

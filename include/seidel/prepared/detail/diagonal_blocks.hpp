@@ -26,7 +26,7 @@ struct DiagonalBlocks {
   }
 
   template <class X>
-  KOKKOS_FUNCTION typename X::value_type times(Index p, const X& x) const {
+  KOKKOS_FORCEINLINE_FUNCTION typename X::value_type times(Index p, const X& x) const {
     if (size == 1) return values[p] * x(p);
     const Index number = p / size;
     return row_times(block(number), static_cast<int>(p - number * size), &x(number * size));

@@ -33,6 +33,8 @@ struct StorageFormat {
   Index block_size = 1;  // the diagonal blocks belong to neither triangle
   Index near = 0;        // a row stores first the entries that read positions closer to it than this
   Index node_size = 1;   // the slices hold dense blocks of this size, as node_triangle.hpp describes
+  bool is_one_sided =
+      false;  // the upper slices also hold the lower triangle, since nothing tells the two apart
 
   KOKKOS_FUNCTION bool is_whole() const { return block_size == whole_rows; }
 

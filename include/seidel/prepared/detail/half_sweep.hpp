@@ -1,6 +1,7 @@
 // What the rows of a stage do in one half of a sweep.
 #pragma once
 
+#include <seidel/launch/detail/memory_hints.hpp>
 #include <seidel/prepared/detail/ordered_rows.hpp>
 #include <seidel/prepared/detail/vectors.hpp>
 
@@ -32,6 +33,12 @@ struct HalfSweep {
   KOKKOS_FUNCTION bool reads_b() const { return rest_is_b() ? !b_is_gathered : keeps; }
 };
 
+/// Without an order, the caller's vectors lie by position.
+template <class Space, class Ordinal>
+KOKKOS_FORCEINLINE_FUNCTION Ordinal number_at(const Ordinal* order, Index p) {
+  return order == nullptr ? static_cast<Ordinal>(p) : load_once<Space>(order + p);
+}
+
 /// The row operation that prepares for Ahead::kept.
 template <class Scalar, class Ordinal, class Value>
 struct KeepRest {
@@ -40,7 +47,7 @@ struct KeepRest {
   Columns<const Scalar> b;
 
   KOKKOS_FUNCTION void operator()(Index p, const Value& ahead_sum) const {
-    kept(p) = load_row<Value>(b, static_cast<Index>(order[p])) - ahead_sum;
+    kept(p) = load_row<Value>(b, order == nullptr ? p : static_cast<Index>(order[p])) - ahead_sum;
   }
 };
 

@@ -45,12 +45,14 @@ struct InputReader {
       const LongRow& long_row = pattern.long_rows.at(p);
       for (int side = lower; side <= upper; ++side) {
         for (Index piece = long_row.pieces_begin[side]; piece < long_row.pieces_end[side]; ++piece) {
-          visit(static_cast<Side>(side), pattern.long_rows.first_slot + piece, Index{-1});
+          visit(pattern.format.is_one_sided ? upper : static_cast<Side>(side),
+                pattern.long_rows.first_slot + piece, Index{-1});
         }
       }
       return;
     }
     const DiagonalBlock block = pattern.format.block_of(p);
+    const Index first_upper = pattern.format.is_one_sided ? 0 : block.begin;
     // A visitor that stores bytes would have the compiler load these again for each entry.
     const auto *const entries = A.entries.data(), *const position = pattern.position.data();
     const Index positions = length(pattern.position);
@@ -69,7 +71,7 @@ struct InputReader {
       for (int j = 0; j < unroll; ++j) {
         const auto slot = static_cast<Index>(slots[j]);
         if (k + j < end && (slot < block.begin || slot >= block.end))
-          visit(slot < block.begin ? lower : upper, slot, k + j - first);
+          visit(slot < first_upper ? lower : upper, slot, k + j - first);
       }
     }
   }

@@ -47,12 +47,18 @@ void launch_nodes(const Space& space, const std::string& label, const Stored& ma
   } else {
     const Index blocks = length(layout.triangle[lower].columns) + length(layout.triangle[upper].columns);
     const Index mean = blocks * factors.size() / layout.num_rows;
-    const NodesInTeams<Space, Triangle, Value, Rows> kernel{
+    NodesInTeams<Space, Triangle, Value, Rows> kernel{
         factors, rows, stage.begin, stage.end,
         lanes_for_nodes<Space, Value>(stage.end - stage.begin, mean, factors.bands())};
     request.league_size = divide_up(stage.end, Triangle::height) - stage.begin / Triangle::height;
-    request.tuned_team_size = Backend<Space>::cooperating_team_size == 1 ? 1 : kernel.threads();
-    request.scratch_per_team = kernel.scratch_size();
+    // More would go to the second level of scratch, which allocates and cannot be part of a graph.
+    constexpr std::size_t most_scratch = 45056;
+    while (kernel.scratch_size() > most_scratch && kernel.lanes > band_height) --kernel.lanes;
+    const bool fits = kernel.scratch_size() <= most_scratch;
+    request.tuned_team_size = Backend<Space>::cooperating_team_size == 1 ? 1
+                              : fits                                     ? kernel.threads()
+                                                                         : Triangle::height;
+    request.scratch_per_team = fits ? kernel.scratch_size() : 0;
     launch::parallel_for(space, label, request, kernel);
   }
 }

@@ -61,14 +61,13 @@ void spread_to_rows(const Space& space, Layout<Ordinal, Offset, Device>& layout,
   };
   layout.num_rows *= size;
   layout.num_cols *= size;
-  layout.format = {std::numeric_limits<Index>::max(), block_size, 0, size};
+  layout.format = {std::numeric_limits<Index>::max(), block_size, 0, size, layout.format.is_one_sided};
   layout.long_rows.first_slot *= size;
   layout.order = spread(nodes.order);
   layout.position = spread(nodes.position);
   layout.sweep_order =
       nodes.sweep_order.data() == nodes.order.data() ? layout.order : spread(nodes.sweep_order);
   for (Index& offset : layout.color_offsets) offset *= size;
-  if (block_size == 1) layout.num_levels *= size;
   const Index sources = length(nodes.diagonal_sources) * size;
   layout.diagonal_sources =
       allocate<std::uint8_t, Memory>(space, "seidel::Layout::diagonal_sources", sources);
@@ -83,17 +82,19 @@ typename Stored::Layout lay_out_as_numbered(const char* call, const Space& space
                                             const typename Stored::Csr& A, const StorageFormat& format,
                                             Index given_threshold) {
   const auto lay = [&](const typename Stored::Csr& some, const StorageFormat& its_format) {
-    return lay_out<Stored>(
+    auto layout = lay_out<Stored>(
         call, space, some,
         identity_order<typename Stored::ordinal_type, typename Stored::memory_space>(space, some.num_rows),
         its_format);
+    layout.keeps_numbering = true;
+    return layout;
   };
   const Index size = format.block_size == 1 ? find_node_size(space, A, given_threshold)
                      : fits_nodes(space, A, format.block_size, given_threshold) ? format.block_size
                                                                                 : 1;
   if (size == 1) return lay(A, format);
   const auto nodes = node_pattern(space, A, size);
-  auto layout = lay(nodes, {no_source});
+  auto layout = lay(nodes, {no_source, 1, 0, 1, format.is_one_sided});
   spread_to_rows(space, layout, size, format.block_size);
   return layout;
 }

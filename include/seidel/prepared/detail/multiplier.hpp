@@ -115,13 +115,10 @@ void Multiplier<Stored>::multiply(const Space& space, const ProductArguments<Sca
   if (transposes(form)) {
     if (transposed_edition_ != held_->edition()) {
       refuse_capture(spmv_call, space);
-      // A smoother's diagonal is never rounded, so neither is its transpose.
-      const bool rounds = held_->matrix().values.are_rounded && held_->layout().format.is_whole();
       naming_memory_errors(spmv_call, [&] {
         const Csr T = transpose(spmv_call, space, plain_copy(spmv_call, space));
         if (transpose_) return transpose_->held_->update_values(spmv_call, space, T, std::nullopt);
-        transpose_ =
-            std::make_unique<Multiplier>(spmv_call, space, T, rounds ? Precision::single : Precision::full);
+        transpose_ = std::make_unique<Multiplier>(spmv_call, space, T, Precision::full);
       });
       transposed_edition_ = held_->edition();
     }

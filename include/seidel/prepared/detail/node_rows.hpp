@@ -43,7 +43,7 @@ struct UnorderedNodes {
   }
 };
 
-/// For an operation of ordered_rows.hpp. The node's own rows follow one another.
+/// For an operation of ordered_rows.hpp. The node's own rows follow one another. Only a CPU takes it.
 template <class Scalar, class Operation>
 struct OrderedNodes {
   static constexpr bool has_block = true, is_sequential = true;

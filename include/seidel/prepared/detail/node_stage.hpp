@@ -25,6 +25,21 @@ struct NodeFactors {
     const NodeTriangle<SomeTriangle> chosen = k == 0 ? triangle[0] : triangle[1];
     chosen.template multiply<nodes>(node, band * band_height, share, k == 0 ? x[0] : x[1], sums);
   }
+
+  /// Out of line, all operations share it, which halves the time to compile them.
+  template <int nodes>
+  [[gnu::noinline]] KOKKOS_FUNCTION void multiply_all(
+      Index first, bool descends, Value (&sums)[2][largest_node + band_height][nodes]) const {
+    for (int k = 0; k < count; ++k) {
+      for (int band = 0; band < bands(); ++band) {
+        Value some[band_height][nodes] = {};
+        multiply(k, first, band, {0, 1, descends}, some);
+        for (int i = 0; i < band_height; ++i) {
+          for (int r = 0; r < nodes; ++r) sums[k][band * band_height + i][r] = some[i][r];
+        }
+      }
+    }
+  }
 };
 
 /// One thread does all of a node. It is a `Rows` of row_kernels.hpp.
@@ -39,15 +54,7 @@ struct WholeNodes {
   template <int count>
   KOKKOS_FUNCTION void run(Index first) const {
     Value sums[2][largest_node + band_height][count];
-    for (int k = 0; k < factors.count; ++k) {
-      for (int band = 0; band < factors.bands(); ++band) {
-        Value some[band_height][count] = {};
-        factors.multiply(k, first, band, {0, 1, descends}, some);
-        for (int i = 0; i < band_height; ++i) {
-          for (int r = 0; r < count; ++r) sums[k][band * band_height + i][r] = some[i][r];
-        }
-      }
-    }
+    factors.multiply_all(first, descends, sums);
     const int size = factors.size();
     for (int r = 0; r < count; ++r) {
       const Index node = first + r;
@@ -114,6 +121,7 @@ template <class Space, class SomeTriangle, class Value, class Rows>
 struct NodesInTeams {
   using Scalar = typename SomeTriangle::scalar_type;
   using Cell = typename Rows::Cell;
+  static_assert(!Rows::is_sequential);
   static constexpr int height = SomeTriangle::height;
 
   /// Those of one node.
@@ -191,12 +199,6 @@ struct NodesInTeams {
       for (int lane = 0; lane < lanes && factors.count > 1; ++lane) second += sum_at(1, lane, i, n);
       rows.take(node, i, Cells{cells + n}, blocks + n * block_stride(), first, second);
     });
-    if constexpr (Rows::is_sequential) {
-      team.team_barrier();
-      for_each_node(team, 1, [&](Index /*node*/, int n, int /*t*/) {
-        rows.solve(Cells{cells + n}, blocks + n * block_stride());
-      });
-    }
     if constexpr (Rows::has_block) {
       team.team_barrier();
       for_each_node(team, size, [&](Index node, int n, int i) {

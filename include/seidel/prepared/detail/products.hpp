@@ -98,6 +98,11 @@ struct LaneProducts {
   }
 };
 
+template <class Space, class SomeTriangle, class Value, class Operation>
+struct BoundsFor<LaneProducts<Space, SomeTriangle, Value, Operation>> {
+  using type = typename Backend<Space>::HalfOccupancy;
+};
+
 template <class Ordinal, class Rows>
 struct ListedRowProducts {
   const Ordinal* positions;

@@ -44,7 +44,7 @@ struct Relaxation {
   bool weighs_by_inverse_diagonal() const { return omega == Scalar(1); }
 
   KOKKOS_FORCEINLINE_FUNCTION Row load(Index p) const {
-    Row row{half.reads_b() || half.stores_result ? load_once<Space>(order + p) : Ordinal{0},
+    Row row{half.reads_b() || half.stores_result ? number_at<Space>(order, p) : Ordinal{0},
             load_once<Space>(&diagonal.inverses(p)),
             diagonal.are_reciprocal ? Scalar(0) : load_once<Space>(&diagonal.values(p)),
             half.ahead == Ahead::zero ? Value{} : x(p), Value{}};
@@ -98,6 +98,7 @@ struct Relaxation {
       prefetch_run<count>(&rest(first));
     }
     if (!half.reads_b() && !half.stores_result) return;
+    if (order == nullptr) return prefetch_run<count>(&b(first));
     prefetch_run<count>(order + first, lead);
     for (int k = 0; k < count; ++k) {
       const auto row = static_cast<Index>(order[first + k]);
@@ -122,6 +123,9 @@ struct Relaxation {
       {upper, Ahead::kept, true, false, false},      // a way back that another sweep follows
       {lower, Ahead::kept, true, false, false},      // and that sweep
       {lower, Ahead::kept, false, true, false},      // a forward sweep that overlaps its exchange
+      {upper, Ahead::implied, true, false, false},   // a way back in a multigrid cycle
+      {lower, Ahead::zero, true, false, false},      // a cycle's forward sweep
+      {upper, Ahead::multiply, true, false, false},  // and its backward one
       {lower, Ahead::zero, false, false, true},      // from zero, with skipped rows
       {upper, Ahead::implied, false, true, true}};
   static constexpr int num_cases = sizeof(Value) <= 8 ? std::extent_v<decltype(cases)> : 0;

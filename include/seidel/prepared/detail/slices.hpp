@@ -14,14 +14,16 @@ struct SliceOffsets {
   const Index* slice_begin = nullptr;  // 64 bits, since padding can pass 2^31 where the input does not
 
   /// A row's entries lie `height` apart, from row_begin up to row_end.
-  KOKKOS_FUNCTION Index row_begin(Index row) const {
+  KOKKOS_FORCEINLINE_FUNCTION Index row_begin(Index row) const {
     return slice_begin[slice_of(row)] + (row & (height - 1));
   }
-  KOKKOS_FUNCTION Index row_end(Index row) const { return slice_begin[slice_of(row) + 1]; }
-  KOKKOS_FUNCTION Index width(Index row) const { return slice_of(row_end(row) - slice_begin[slice_of(row)]); }
+  KOKKOS_FORCEINLINE_FUNCTION Index row_end(Index row) const { return slice_begin[slice_of(row) + 1]; }
+  KOKKOS_FORCEINLINE_FUNCTION Index width(Index row) const {
+    return slice_of(row_end(row) - slice_begin[slice_of(row)]);
+  }
 
   /// Unsigned, the division is one shift.
-  KOKKOS_FUNCTION static Index slice_of(Index row) {
+  KOKKOS_FORCEINLINE_FUNCTION static Index slice_of(Index row) {
     return static_cast<Index>(static_cast<std::uint64_t>(row) / height);
   }
 };

@@ -25,17 +25,18 @@ class StageRunner {
 
   /// Calls operation(p, product) for the positions [begin, end), in any order.
   template <class Value, class Operation>
-  void run_unordered(const std::string& label, Index begin, Index end, const Multiplicands<Value>& x,
+  void run_unordered(const std::string& label, Index begin, Index end, Multiplicands<Value> x,
                      const Operation& operation) const {
+    const Multiplicands<Value> given = x;
+    if (layout.format.is_one_sided) x.by_side[lower] = {};
     if (const Index size = layout.format.node_size; size > 1) {
       return launch_nodes(space, label, matrix, {StageKind::level, begin / size, end / size, 0, 0}, lower,
                           x.by_side[lower], x.by_side[upper],
-                          UnorderedNodes<Scalar, Value, Operation>{matrix.inside_nodes(), x, operation});
+                          UnorderedNodes<Scalar, Value, Operation>{matrix.inside_nodes(), given, operation});
     }
-    if (!layout.format.is_whole()) multiply_long_rows(begin, end, x);
+    if (!layout.format.is_whole()) multiply_long_rows(begin, end, given);
     if constexpr (!Backend<Space>::sweeps_tiles && sizeof(Value) <= 8) {
-      const int lanes = lanes_for(end - begin, x);
-      if (lanes > 1) {
+      if (const int lanes = lanes_for(end - begin, x); lanes > 0) {
         constexpr int height = Triangle::height;
         return launch_teams(label, divide_up(end, height) - begin / height, height * lanes,
                             LaneProducts<Space, Triangle, Value, Operation>{products(x, operation), begin,
@@ -62,8 +63,10 @@ class StageRunner {
   void run_stage(const Stage& stage, const Operation& operation,
                  [[maybe_unused]] const BundleBuffers<Value>& buffers,
                  [[maybe_unused]] const std::optional<Operation>& back = std::nullopt) const {
-    if (layout.format.node_size > 1)
-      return run_nodes(stage, OrderedNodes<Scalar, Operation>{matrix.inside_nodes(), operation});
+    if constexpr (Backend<Space>::sweeps_tiles) {
+      if (layout.format.node_size > 1)
+        return run_nodes(stage, OrderedNodes<Scalar, Operation>{matrix.inside_nodes(), operation});
+    }
     if (stage.kind == StageKind::level) return run_level(stage, operation);
     if constexpr (Backend<Space>::sweeps_tiles) {
       run_tiles(stage, operation);
@@ -155,15 +158,18 @@ class StageRunner {
     launch_teams(Operation::labels().tiles, tiles, 1, kernel);
   }
 
-  /// As many as leave each about one chunk of a mean row.
+  /// As many as leave each about one chunk of a mean row, as far as all can run at once. It is 0 if the rows
+  /// are short, or so many that they fill the device by themselves.
   template <class Value>
   int lanes_for(Index rows, const Multiplicands<Value>& x) const {
-    if (rows == 0 || rows > Backend<Space>::rows_for_lanes) return 1;
+    constexpr Index threads = Backend<Space>::threads_in_lanes;
+    if (rows == 0 || rows > threads) return 0;
     Index entries = 0;
     for (const Side side : {lower, upper})
       entries += x.by_side[side] ? length(layout.triangle[side].columns) : 0;
-    return static_cast<int>(std::clamp<Index>(
-        ceil_power_of_two(entries / layout.num_rows / Backend<Space>::loads_in_flight), 1, 16));
+    const Index chunks = ceil_power_of_two(entries / layout.num_rows / Backend<Space>::loads_in_flight);
+    return chunks == 1 ? 0
+                       : floor_power_of_two(static_cast<int>(std::min<Index>({chunks, threads / rows, 16})));
   }
 
   template <int unroll, class Operation>

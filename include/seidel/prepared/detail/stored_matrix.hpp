@@ -34,6 +34,16 @@ struct StoredMatrix {
   StoredMatrix(const execution_space& space, Layout finished, bool rounds)
       : layout(std::make_shared<const Layout>(std::move(finished))), values(space, *layout, rounds) {}
 
+  /// Another set for the same layout, which is not initialized.
+  StoredMatrix with_room_for_new_values(const execution_space& space) const {
+    StoredMatrix other;
+    other.layout = layout;
+    other.values = {space, *layout, values.are_rounded};
+    if (length(values.diagonal_values) > 0) other.values.allocate_diagonal(space, layout->num_rows);
+    if (length(values.block_inverses) > 0) other.values.allocate_blocks(space, *layout);
+    return other;
+  }
+
   Triangle triangle(Side side) const {
     const auto& slices = layout->triangle[side];
     return {
@@ -48,6 +58,10 @@ struct StoredMatrix {
   DiagonalBlocks<Scalar> diagonal_blocks() const {
     const auto size = static_cast<int>(layout->format.block_size);
     return {values.diagonal.values ? values.diagonal.values.slots : values.blocks.data(), size};
+  }
+
+  DiagonalBlocks<Scalar> block_inverses() const {
+    return {values.block_inverses.data(), static_cast<int>(layout->format.block_size)};
   }
 
   /// The nodes' diagonal blocks, if their entries off the diagonal belong to the triangles.

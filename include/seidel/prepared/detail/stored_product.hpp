@@ -19,7 +19,7 @@ struct StoreProduct {
   SliceOffsets<Stored::Pattern::height> slices;
   const std::uint8_t* sources;
   int node_size;
-  bool only_stores;  // one contiguous column of whole rows
+  bool only_stores;  // or adds, for whole rows
 
   KOKKOS_FORCEINLINE_FUNCTION void operator()(Index p, Value product) const {
     if (diagonal.values != nullptr) {
@@ -37,12 +37,13 @@ struct StoreProduct {
     Value total = sums[0];
     for (int r = 1; r < count; ++r) total += sums[r];
     auto* const y = reinterpret_cast<Value*>(update.y.data);
+    const bool adds = update.beta != Scalar(0);
     if (!is_finite(total)) {
       for (int r = 0; r < count; ++r) (*this)(first + r, sums[r]);
     } else if (order == nullptr) {
-      for (int r = 0; r < count; ++r) y[first + r] = sums[r];
+      for (int r = 0; r < count; ++r) y[first + r] = adds ? y[first + r] + sums[r] : sums[r];
     } else {
-      for (int r = 0; r < count; ++r) y[order[first + r]] = sums[r];
+      for (int r = 0; r < count; ++r) y[order[first + r]] = adds ? y[order[first + r]] + sums[r] : sums[r];
     }
   }
 
@@ -110,7 +111,7 @@ void multiply_stored(const StageRunner<Stored>& runner, const ProductArguments<S
       StoreProduct<Stored, Value>{
           layout.keeps_numbering ? nullptr : layout.order.data(), runner.matrix.diagonal_blocks(), x,
           given.output, layout.triangle[upper], layout.triangle[upper].sources.data(),
-          static_cast<int>(layout.format.node_size), is_whole && given.output.only_stores()});
+          static_cast<int>(layout.format.node_size), is_whole && given.output.only_stores_or_adds()});
   if (!is_whole || layout.long_rows_on_host.empty()) return;
   const auto long_rows = runner.matrix.long_rows();
   sum_pieces(runner.space, "seidel::LongRows::multiply", layout.long_rows, {0, layout.long_rows.pieces()},

@@ -27,6 +27,7 @@ struct Values {
   Array<Scalar, Memory> diagonal_values, diagonal_inverses;
   Diagonal<Scalar> diagonal;     // empty until allocate_diagonal
   Array<Scalar, Memory> blocks;  // on the diagonal, if the format has blocks or nodes
+  Array<Scalar, Memory> block_inverses;
   Array<Scalar, Memory> panels;  // their inverses, their triangles, and the verdict
   bool are_panels_accurate = false;
 
@@ -62,9 +63,17 @@ struct Values {
     diagonal = {{diagonal_values.data()}, {diagonal_inverses.data()}};
   }
 
+  /// In place of the diagonal.
+  template <class Space, class SomeLayout>
+  void allocate_blocks(const Space& space, const SomeLayout& layout) {
+    const Index size = layout.num_rows * layout.format.block_size;
+    blocks = allocate<Scalar, Memory>(space, "seidel::DiagonalBlocks::values", size);
+    block_inverses = allocate<Scalar, Memory>(space, "seidel::DiagonalBlocks::inverses", size);
+  }
+
   std::size_t bytes() const {
     return bytes_of(full[lower], full[upper], singles[lower], singles[upper], long_rows, diagonal_values,
-                    diagonal_inverses, blocks, panels);
+                    diagonal_inverses, blocks, block_inverses, panels);
   }
 };
 

@@ -47,8 +47,12 @@ class VectorPool {
   /// Its slots begin as zero.
   template <class SomeLayout>
   PermutedVector<Value> add_vector(const Space& space, const SomeLayout& layout) {
-    const PermutedVector<Value> vector{add(space, "seidel::Workspace::vector", layout.slots())};
-    fill_with(space, "seidel::Workspace::clear", vector.slots, layout.slots(), Value{});
+    return add_slots(space, layout.slots());
+  }
+
+  PermutedVector<Value> add_slots(const Space& space, Index slots) {
+    const PermutedVector<Value> vector{add(space, "seidel::Workspace::vector", slots)};
+    fill_with(space, "seidel::Workspace::clear", vector.slots, slots, Value{});
     return vector;
   }
 

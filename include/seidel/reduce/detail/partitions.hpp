@@ -65,8 +65,9 @@ struct ReducePartitions {
 
   static constexpr Index longest_short = 512;
   static constexpr Index buffer_size =
-      adds_in_lanes<Space, Term> ? 1
-                                 : larger<Index>(1, Backend<Space>::segment_buffer_bytes / sizeof(Loaded));
+      adds_in_lanes<Space, Reducer, Term>
+          ? 1
+          : larger<Index>(1, Backend<Space>::segment_buffer_bytes / sizeof(Loaded));
   static constexpr std::size_t scratch_size =
       larger(buffer_size * sizeof(Loaded), larger(fold_bytes<Space, Value>, fold_bytes<Space, State>));
 
@@ -152,7 +153,7 @@ struct ReducePartitions {
 
   KOKKOS_FUNCTION Index reduce_short(const WholeTeam<Space>& threads, State& state, Index begin,
                                      Index last) const {
-    if constexpr (adds_in_lanes<Space, Term>) {
+    if constexpr (adds_in_lanes<Space, Reducer, Term>) {
       const Index end = first_long(threads.team, begin, last);
       SegmentsInLanes<Space, Offsets, Term>{offsets, term}.sum(
           threads.team, begin, end, [&](Index s, const Value& sum) { sink.put(state, s, sum); });
@@ -239,8 +240,9 @@ void reduce_partitions(const Space& space, const std::string& label, const Offse
 template <class Space, class Offsets, class Reducer, class Term, class Store>
 void store_segments(const Space& space, const std::string& label, const Offsets& offsets, Index terms,
                     const Reducer& reducer, const Term& term, const Store& store) {
-  reduce_partitions(space, label, offsets, Partitions(length(offsets) - 1, terms, adds_in_lanes<Space, Term>),
-                    reducer, term, StoreEach<Store>{store});
+  reduce_partitions(space, label, offsets,
+                    Partitions(length(offsets) - 1, terms, adds_in_lanes<Space, Reducer, Term>), reducer,
+                    term, StoreEach<Store>{store});
 }
 
 }  // namespace seidel::detail

@@ -3,6 +3,7 @@
 
 #include <seidel/launch/detail/subgroup.hpp>
 #include <seidel/launch/request.hpp>
+#include <seidel/reduce/detail/reducers.hpp>
 
 namespace seidel::detail {
 
@@ -10,14 +11,15 @@ namespace seidel::detail {
 template <class Term>
 inline constexpr bool may_regroup = false;
 
-template <class Space, class Term>
+template <class Space, class Reducer, class Term>
 inline constexpr bool adds_in_lanes =
-    may_regroup<Term>&& Backend<Space>::shuffles&& Backend<Space>::subgroup_width > 1;
+    std::is_same_v<Reducer, Sum<typename Reducer::value_type>>&& may_regroup<Term>&&
+        Backend<Space>::shuffles&& Backend<Space>::subgroup_width > 1;
 
 template <class Space, class Offsets, class Term>
 struct SegmentsInLanes {
   using Value = decltype(std::declval<Term>()(0));
-  static constexpr int unroll = sizeof(Value) <= 8 ? 8 : 2;
+  static constexpr int unroll = sizeof(Value) <= 16 ? 4 : 2;
 
   const Offsets& offsets;
   const Term& term;
@@ -34,7 +36,7 @@ struct SegmentsInLanes {
       return static_cast<int>(static_cast<Index>(offsets(first + s)) - origin);
     };
     int lanes = 1;
-    for (const int terms = start(count); lanes < most && 6 * lanes * count < terms;) lanes *= 2;
+    for (const int terms = start(count); lanes < most && 4 * lanes * count < terms;) lanes *= 2;
 
     const int lane = team.team_rank() & (lanes - 1), step = team.team_size() / lanes;
     int s = team.team_rank() / lanes;
@@ -43,7 +45,7 @@ struct SegmentsInLanes {
       const int begin = next_begin, end = next_end;
       next_begin = start(smaller(s + step, count));
       next_end = start(smaller(s + step + 1, count));
-      const bool stands_out = end - begin > 32 * lanes;
+      const bool stands_out = end - begin > 16 * lanes;
       Value total = subgroup.sum(share(origin, begin + lane, stands_out ? begin : end, lanes), lanes);
       if (subgroup.any(stands_out)) {
         const int wide_lane = subgroup.lane() & (most - 1);

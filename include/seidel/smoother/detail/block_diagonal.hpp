@@ -126,4 +126,21 @@ InvertedBlocks<Scalar, Memory> invert_diagonal_blocks(
   return result;
 }
 
+template <class Stored, class Space>
+Stored with_room_for_blocks(const Space& space, typename Stored::Layout layout, Precision precision) {
+  Stored matrix(space, std::move(layout), precision == Precision::single);
+  matrix.values.allocate_blocks(space, *matrix.layout);
+  return matrix;
+}
+
+/// The arrays stay where they are, since a caller's graph may hold their addresses.
+template <class Space, class Stored, class Fresh>
+void commit_blocks(const char* call, const Space& space, const Stored& matrix, const typename Stored::Csr& A,
+                   const Fresh& fresh) {
+  deep_copy_on(space, matrix.values.blocks, fresh.values);
+  deep_copy_on(space, matrix.values.block_inverses, fresh.inverses);
+  fill_values(space, matrix, A);
+  fence(space, call);
+}
+
 }  // namespace seidel::detail

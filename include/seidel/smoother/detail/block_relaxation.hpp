@@ -32,7 +32,7 @@ struct BlockRelaxation {
 
   KOKKOS_FORCEINLINE_FUNCTION Row load(Index block, int i) const {
     const Index p = block * blocks.size + i;
-    Row row{order[p], Value{}, Value{}};
+    Row row{number_at<typename Stored::execution_space>(order, p), Value{}, Value{}};
     if (half.ahead == Ahead::kept || half.b_is_gathered) {
       row.rest = kept(p);
     } else if (half.rest_is_b()) {
@@ -60,10 +60,11 @@ struct BlockRelaxation {
   KOKKOS_FORCEINLINE_FUNCTION void prefetch_rows(Index first, int lead) const {
     prefetch_run<count>(&x(first));
     if (half.keeps || half.ahead == Ahead::kept || half.b_is_gathered) prefetch_run<count>(&kept(first));
-    prefetch_run<count>(order + first, lead);
+    if (order != nullptr) prefetch_run<count>(order + first, lead);
     for (int k = 0; k < count; ++k) {
-      if (half.reads_b()) prefetch(&b(static_cast<Index>(order[first + k])), 0);
-      if (half.stores_result) prefetch(&result(static_cast<Index>(order[first + k])), 0);
+      const auto row = static_cast<Index>(number_at<typename Stored::execution_space>(order, first + k));
+      if (half.reads_b()) prefetch(&b(row), 0);
+      if (half.stores_result) prefetch(&result(row), 0);
       if (half.ahead == Ahead::kept || half.ahead == Ahead::multiply)
         prefetch(blocks.values + (first + k) * blocks.size, 0);
     }

@@ -34,6 +34,12 @@ class Engine : public HeldMatrix<Stored> {
   virtual void prepare(const Space& space, const SweepArguments<Scalar>& given) = 0;
   virtual void sweep(const Space& space, const SweepArguments<Scalar>& given) = 0;
 
+  /// For a multigrid cycle, which checks the arguments and orders the calls itself.
+  virtual bool sweeps_in_place() const = 0;
+  virtual Swept<Scalar> sweep_in_place(const Space& space, const SweepArguments<Scalar>& given) = 0;
+  /// An engine that shares this one's layout and workspace, and whose set_values leaves this one as it is.
+  virtual std::unique_ptr<Engine> with_room_for_new_values(const Space& space) const = 0;
+
  protected:
   Engine(const Space& space, const Csr& A, Splitting splitting)
       : HeldMatrix<Stored>(space, A, "smoother"), splitting_(splitting) {}
@@ -42,7 +48,10 @@ class Engine : public HeldMatrix<Stored> {
   Splitting splitting_;
 };
 
-template <class Stored, class SomeMethod>
+/// Whether an engine has the kernels for several columns at once.
+enum class Batches { one_column, several };
+
+template <class Stored, class SomeMethod, Batches batches = Batches::several>
 class EngineFor final : public Engine<Stored> {
  public:
   using typename Engine<Stored>::Scalar;
@@ -74,13 +83,15 @@ class EngineFor final : public Engine<Stored> {
     });
   }
 
-  void prepare(const Space& space, const SweepArguments<Scalar>& given) override {
+  void prepare([[maybe_unused]] const Space& space, const SweepArguments<Scalar>& given) override {
     check_count(given.call, given.count);
     method_.check_sweep(given.call, given.direction, given.omega);
     check_vectors(given, this->layout().num_rows, this->layout().num_cols);
-    if (given.x.count <= 1 || wide_) return;
-    refuse_capture(given.call, space);
-    naming_memory_errors(given.call, [&] { wide_ = new_workspace<Wide>(space); });
+    if constexpr (batches == Batches::several) {
+      if (given.x.count <= 1 || wide_) return;
+      refuse_capture(given.call, space);
+      naming_memory_errors(given.call, [&] { wide_ = new_workspace<Wide>(space); });
+    }
   }
 
   void sweep(const Space& space, const SweepArguments<Scalar>& given) override {
@@ -88,9 +99,29 @@ class EngineFor final : public Engine<Stored> {
     prepare(space, given);
     const StageRunner runner(space, this->matrix());
     Index done = 0;
-    for (; done + 1 < given.x.count; done += batch_width)
-      method_.sweep(runner, given.batch(done, batch_width), wide_->work);
-    if (done < given.x.count) method_.sweep(runner, given.batch(done, 1), narrow_.work);
+    if constexpr (batches == Batches::several) {
+      for (; done + 1 < given.x.count; done += batch_width)
+        method_.sweep(runner, given.batch(done, batch_width), wide_->work);
+    }
+    for (; done < given.x.count; ++done) method_.sweep(runner, given.batch(done, 1), narrow_.work);
+  }
+
+  bool sweeps_in_place() const override { return SomeMethod::sweeps_in_place; }
+
+  Swept<Scalar> sweep_in_place([[maybe_unused]] const Space& space,
+                               [[maybe_unused]] const SweepArguments<Scalar>& given) override {
+    if constexpr (SomeMethod::sweeps_in_place) {
+      return method_.sweep(StageRunner(space, this->matrix()), given, narrow_.work);
+    } else {
+      fail(given.call, SomeMethod::name, " cannot sweep in place");
+    }
+  }
+
+  std::unique_ptr<Engine<Stored>> with_room_for_new_values(const Space& space) const override {
+    auto other = std::make_unique<EngineFor>(*this);
+    other->adopt(this->matrix().with_room_for_new_values(space));
+    other->method_.make_room_for_new_values(space);
+    return other;
   }
 
  private:
@@ -120,7 +151,7 @@ class EngineFor final : public Engine<Stored> {
 
 /// The work that depends on the pattern alone. All of a method's kernels are instantiated from here, so an
 /// `extern template` of this function keeps them out of a translation unit.
-template <template <class> class SomeMethod, class Stored>
+template <template <class> class SomeMethod, class Stored, Batches batches = Batches::several>
 std::unique_ptr<Engine<Stored>> make_engine(const char* call, const typename Stored::execution_space& space,
                                             const typename Stored::Csr& A,
                                             const typename SomeMethod<Stored>::Options& options) {
@@ -130,7 +161,18 @@ std::unique_ptr<Engine<Stored>> make_engine(const char* call, const typename Sto
   }
   require_fit<typename Stored::ordinal_type>(call, A.num_cols, "columns", "Ordinal");
   check_pattern(call, space, A);
-  return std::make_unique<EngineFor<Stored, SomeMethod<Stored>>>(call, space, A, options);
+  return std::make_unique<EngineFor<Stored, SomeMethod<Stored>, batches>>(call, space, A, options);
 }
+
+template <template <class> class SomeMethod>
+struct MethodTag {
+  template <class Stored>
+  using For = SomeMethod<Stored>;
+
+  template <class Stored, Batches batches, class... Arguments>
+  static auto make(const Arguments&... arguments) {
+    return make_engine<SomeMethod, Stored, batches>(arguments...);
+  }
+};
 
 }  // namespace seidel::detail

@@ -59,11 +59,13 @@ class FactorMethod : public Method<Stored> {
     Stored matrix = Sweeps::store(call, space, A, order_options(options));
     if (kind == Factorization::ilu0) {
       sorted_ = Sorted(space, *matrix.layout, A);
-      factors_.layout = matrix.layout;
-      factors_.values = {space, *matrix.layout, matrix.values.are_rounded};
-      factors_.values.allocate_diagonal(space, A.num_rows);
+      factors_ = matrix.with_room_for_new_values(space);
     }
     return matrix;
+  }
+
+  void make_room_for_new_values(const Space& space) {
+    if (kind == Factorization::ilu0) factors_ = factors_.with_room_for_new_values(space);
   }
 
   std::size_t bytes() const { return sorted_.bytes() + factors_.values.bytes(); }

@@ -55,8 +55,9 @@ typename Stored::Csr factorize(const char* call, const Space& space, const typen
   const Index p = find_first(space, label, A.num_rows, IsZeroAt<Scalar>{spare.inverses});
   if (p < A.num_rows) {
     fail(call, "the pivot of row ", read_element(space, layout.order, p), " (counting from 0) is ",
-         policy.shift == 0 ? "zero or tiny; set small_pivot to shift, or try another ordering"
-                           : "too large or too small to invert; scale the matrix, or raise pivot_tolerance");
+         policy.shift == 0
+             ? "zero or tiny; set small_pivot to shift, lower pivot_tolerance, or try another ordering"
+             : "too large or too small to invert; scale the matrix, or raise pivot_tolerance");
   }
   if (kind == Factorization::dilu) return A;
   A.values = sorted.unsorted(space, rows);

@@ -39,19 +39,17 @@ typename Stored::Layout lay_out_nodes_in_order(const char* call, const Space& sp
   }
   auto layout = lay_out_along<Stored>(call, space, nodes, {no_source}, std::move(rows), size);
   spread_to_rows(space, layout, size, block_size);
+  if (block_size == 1) layout.num_levels *= size;
   return layout;
 }
 
-/// The size of the nodes in which a pointwise sweep keeps the order that the options name, or 1. A GPU gives
-/// each level of nodes a launch, which only wide ones repay.
+/// The size of the nodes in which a pointwise sweep keeps the order that the options name, or 1. A GPU is
+/// faster with single rows, whose levels share a launch.
 template <class Space, class Csr, class Options>
 Index node_size_for(const Space& space, const Csr& A, const Options& options) {
-  if (options.ordering == Ordering::cluster || options.colors || options.coloring || options.order ||
-      options.subset)
+  if (!Backend<Space>::sweeps_tiles || options.ordering == Ordering::cluster || options.colors ||
+      options.coloring || options.order || options.subset)
     return 1;
-  if constexpr (!Backend<Space>::sweeps_tiles) {
-    if (options.ordering == Ordering::natural || A.num_rows < Backend<Space>::rows_for_nodes) return 1;
-  }
   if (options.block_size > 0)
     return fits_nodes(space, A, options.block_size, options.long_row_threshold) ? options.block_size : 1;
   return options.ordering == Ordering::multicolor ? 1 : find_node_size(space, A, options.long_row_threshold);

@@ -34,10 +34,20 @@ void load_rows(const Space& space, const SomeLayout& layout, const PermutedVecto
   static const std::string label = "seidel::Smoother::clear_rows";
   const Index first = given.from_zero() && given.count > 0 ? layout.num_swept() : 0;
   if (first == layout.num_rows) return;
+  if (!given.permutes()) {
+    if (given.from_zero()) fill_with(space, label, &x(first), layout.num_rows - first, Value{});
+    return;
+  }
   if (!given.from_zero()) return gather(space, layout, x, given.x);
   using Ordinal = typename decltype(layout.order)::value_type;
   for_each(space, label, layout.num_rows - first,
            ClearRow<Value, Scalar, Ordinal>{&x(first), given.x, layout.order.data() + first});
+}
+
+/// The rows' numbers, at which b is read. Null stands for the positions.
+template <class SomeLayout, class Scalar>
+auto row_numbers(const SomeLayout& layout, const SweepArguments<Scalar>& given) {
+  return given.permutes() ? layout.order.data() : nullptr;
 }
 
 template <class Space, class SomeLayout, class Value, class Scalar>

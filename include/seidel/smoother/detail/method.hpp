@@ -27,6 +27,8 @@ struct Method {
   using Inverses = std::optional<Array<const Scalar, typename Stored::memory_space>>;
 
   static constexpr Splitting splitting = Splitting::other;
+  /// Whether `sweep` honors InPlace, and returns a Swept.
+  static constexpr bool sweeps_in_place = false;
 
   template <class Options>
   static Options options_for(const char* /*call*/, const Options& options, Index /*matrix_block_size*/) {
@@ -40,16 +42,12 @@ struct Method {
 
   void check_sweep(const char* /*call*/, Direction /*direction*/, const Scalar& /*omega*/) const {}
   bool is_symmetric() const { return true; }
+  /// On a copy: replaces any array that set_values writes in place.
+  void make_room_for_new_values(const typename Stored::execution_space& /*space*/) {}
   std::size_t bytes() const { return 0; }
 
   /// The most values of scratch that a team asks for.
   std::size_t scratch_values() const { return FoldFor<typename Stored::execution_space>::lanes; }
-};
-
-template <template <class> class SomeMethod>
-struct MethodTag {
-  template <class Stored>
-  using For = SomeMethod<Stored>;
 };
 
 template <class Matrix, class Options>

@@ -40,9 +40,8 @@ struct RowSpread {
   }
 };
 
-/// A pivot is tiny if cancellation has left only rounding errors of a_pp, or if dividing by it would leave
-/// only those of a later a_jj. So its scale is the largest of |a_pp| and the |a_pj a_jp / a_jj|, which
-/// follows any scaling of the rows and columns.
+/// A pivot is tiny if cancellation has left only rounding errors of a_pp. It is also tiny if it vanishes
+/// beside its row's largest entry, and dividing by it would leave only rounding errors of a later a_jj.
 template <class Rows, class Scalar>
 struct Pivots {
   using Real = real_t<Scalar>;
@@ -52,11 +51,11 @@ struct Pivots {
   PermutedVector<Scalar> inverses;  // 0 for a pivot that is too small
   Index num_rows;
   PivotPolicy<Real> policy;
-  double spread;  // the largest RowSpread, whose square bounds a scale over |a_pp|
+  double spread;  // the largest RowSpread, which bounds a scale over |a_pp|
 
   KOKKOS_FUNCTION void accept(Index p, Scalar pivot) const {
     const Real size = magnitude(pivot), own = magnitude(diagonal(p));
-    if (own == 0 || size / spread / spread <= 2 * policy.tolerance * own) {
+    if (own == 0 || size / spread <= 2 * policy.tolerance * own) {
       const Real scale = scale_of(p);
       const Scalar sign = size == 0 ? Scalar(1) : divided(pivot, size);
       if (size <= policy.tolerance * scale)
@@ -66,20 +65,20 @@ struct Pivots {
     inverses(p) = is_finite(inverse) ? inverse : Scalar(0);
   }
 
-  /// Where that is 0, the row's largest entry stands in, or 1.
+  /// Where the scale would be 0, the row's largest entry stands in, or 1.
   KOKKOS_FUNCTION Real scale_of(Index p) const {
     const auto above = rows.above(p), whole = rows.whole(p);
-    Real scale = magnitude(diagonal(p)), largest = 0;
+    Real growth = 0, largest = 0;
     for (Index k = 0; k < above.count && static_cast<Index>(above.slots[k]) < num_rows; ++k) {
       const auto later = static_cast<Index>(above.slots[k]);
       const auto its = rows.below(later);
       const Index back = its.first_from(p);
       if (!its.has(back, p) || diagonal(later) == Scalar(0)) continue;
-      scale = larger(scale, magnitude(rows.given(above, k)) *
-                                (magnitude(rows.given(its, back)) / magnitude(diagonal(later))));
+      growth = larger(growth, magnitude(rows.given(above, k)) *
+                                  (magnitude(rows.given(its, back)) / magnitude(diagonal(later))));
     }
-    for (Index k = 0; scale == 0 && k < whole.count; ++k)
-      largest = larger(largest, magnitude(rows.given(whole, k)));
+    for (Index k = 0; k < whole.count; ++k) largest = larger(largest, magnitude(rows.given(whole, k)));
+    const Real scale = larger(magnitude(diagonal(p)), smaller(growth, largest));
     return scale > 0 ? scale : largest > 0 ? largest : 1;
   }
 };

@@ -1,7 +1,8 @@
-// Steps in which every row reads the old x: d = momentum * d + gain * dinv * (b - A x), and x += d. dinv
-// holds the inverses of the diagonal's entries, or of its blocks.
+// Steps in which every row reads the old x: x += momentum * (x - the x before) + gain * dinv * (b - A x).
+// dinv holds the inverses of the diagonal's entries, or of its blocks.
 #pragma once
 
+#include <seidel/prepared/detail/lay_out_by_length.hpp>
 #include <seidel/smoother/detail/block_diagonal.hpp>
 #include <seidel/smoother/detail/point_method.hpp>
 
@@ -12,48 +13,78 @@ struct StepWeights {
   Scalar gain, momentum;
 };
 
-template <class Scalar, class Value>
+template <class Scalar, class Ordinal, class Value>
 struct PolynomialStep {
+  const Ordinal* order;  // null if b and the result lie by position
   Diagonal<Scalar> diagonal;
   PermutedVector<Value> old_x;  // empty for zero
   PermutedVector<Value> new_x;
-  PermutedVector<Value> d;  // empty if no step has momentum
+  PermutedVector<Value> before;  // `new_x`, which holds the x before the old one, or empty for zero
   Columns<const Scalar> b;
-  Columns<Scalar> result;
+  Columns<Scalar> result;  // empty unless the step stores it
   StepWeights<Scalar> weights;
-  bool is_last;
 
-  KOKKOS_FUNCTION void operator()(Index row, const Value& off_diagonal) const {
-    const bool is_zero = !old_x;
-    const Scalar weight = weights.gain * diagonal.inverses(row);
-    const Value x = is_zero ? Value{} : old_x(row);
-    Value change{};
-    if (weight != Scalar(0)) {
-      change =
-          weight * (load_row<Value>(b, row) - (is_zero ? Value{} : off_diagonal + diagonal.values(row) * x));
-    }
-    advance(row, x, change);
+  KOKKOS_FORCEINLINE_FUNCTION Index number(Index p) const {
+    return order == nullptr ? p : static_cast<Index>(order[p]);
   }
 
-  KOKKOS_FORCEINLINE_FUNCTION void advance(Index row, Value x, Value change) const {
-    if (weights.momentum != Scalar(0)) change += weights.momentum * d(row);
-    if (d) d(row) = change;
-    x += change;
-    new_x(row) = x;
-    if (is_last) store_row(result, row, x);
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(Index p, const Value& off_diagonal) const {
+    const Scalar weight = weights.gain * diagonal.inverses(p);
+    const Scalar own = diagonal.are_reciprocal ? weights.gain : weight * diagonal.values(p);
+    const Value x = old_x(p);
+    advance(
+        p, x,
+        weight == Scalar(0) ? Value{} : weight * (load_row<Value>(b, number(p)) - off_diagonal) - own * x);
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION void advance(Index p, const Value& x, Value change) const {
+    if (weights.momentum != Scalar(0)) change += weights.momentum * (before ? x - before(p) : x);
+    new_x(p) = x + change;
+    if (result.data != nullptr) store_row(result, number(p), x + change);
+  }
+
+  KOKKOS_FUNCTION bool is_plain() const {
+    return diagonal.are_reciprocal && !diagonal.may_skip && result.data == nullptr && order == nullptr;
+  }
+
+  template <int count>
+  KOKKOS_FORCEINLINE_FUNCTION void store_plainly(Index first, const Value* off_diagonal) const {
+    Value x[count], change[count];
+    for (int r = 0; r < count; ++r) {
+      x[r] = old_x(first + r);
+      change[r] =
+          weights.gain * diagonal.inverses(first + r) * (load_row<Value>(b, first + r) - off_diagonal[r]) -
+          weights.gain * x[r];
+    }
+    if (weights.momentum != Scalar(0)) {
+      for (int r = 0; r < count; ++r)
+        change[r] += weights.momentum * (before ? x[r] - before(first + r) : x[r]);
+    }
+    for (int r = 0; r < count; ++r) new_x(first + r) = x[r] + change[r];
+  }
+};
+
+template <class Scalar, class Ordinal, class Value>
+struct FirstPolynomialStep {
+  PolynomialStep<Scalar, Ordinal, Value> step;
+
+  KOKKOS_FUNCTION void operator()(Index p) const {
+    const Scalar weight = step.weights.gain * step.diagonal.inverses(p);
+    const Value x = weight == Scalar(0) ? Value{} : weight * load_row<Value>(step.b, step.number(p));
+    step.new_x(p) = x;
+    if (step.result.data != nullptr) store_row(step.result, step.number(p), x);
   }
 };
 
 /// Once the whole residual is known.
-template <class Scalar, class Value>
+template <class Scalar, class Ordinal, class Value>
 struct BlockPolynomialStep {
-  PolynomialStep<Scalar, Value> step;
+  PolynomialStep<Scalar, Ordinal, Value> step;
   DiagonalBlocks<Scalar> inverses;
   PermutedVector<Value> residual;
 
-  KOKKOS_FUNCTION void operator()(Index row) const {
-    step.advance(row, step.old_x ? step.old_x(row) : Value{},
-                 step.weights.gain * inverses.times(row, residual));
+  KOKKOS_FUNCTION void operator()(Index p) const {
+    step.advance(p, step.old_x ? step.old_x(p) : Value{}, step.weights.gain * inverses.times(p, residual));
   }
 };
 
@@ -64,6 +95,8 @@ class PolynomialMethod : public PointMethod<Stored> {
   using Space = typename Stored::execution_space;
   using Memory = typename Stored::memory_space;
   using Csr = typename Stored::Csr;
+  using Ordinal = typename Stored::ordinal_type;
+  static constexpr bool sweeps_in_place = true;
 
   template <class Options>
   PolynomialMethod(const char* call, const Space& space, const Csr& A, const Options& options)
@@ -84,20 +117,23 @@ class PolynomialMethod : public PointMethod<Stored> {
 
   template <class Options>
   static Stored store(const char* call, const Space& space, const Csr& A, const Options& options) {
-    if (options.block_size == 1) return PointMethod<Stored>::store(call, space, A, options);
     StorageFormat format = format_for(call, A, options);
     format.block_size = options.block_size;
-    return {space, lay_out_as_numbered<Stored>(call, space, A, format, options.long_row_threshold),
-            options.precision == Precision::single};
+    format.is_one_sided = true;
+    const bool takes_rows =
+        options.block_size == 1 && find_node_size(space, A, options.long_row_threshold) == 1;
+    auto layout = takes_rows
+                      ? lay_out_by_length<Stored>(call, space, A, format)
+                      : lay_out_as_numbered<Stored>(call, space, A, format, options.long_row_threshold);
+    return options.block_size == 1
+               ? PointMethod<Stored>::with_room_for_values(space, std::move(layout), options.precision)
+               : with_room_for_blocks<Stored>(space, std::move(layout), options.precision);
   }
-
-  std::size_t bytes() const { return PointMethod<Stored>::bytes() + bytes_of(inverses_); }
 
   template <class Value>
   struct Work {
     PermutedVector<Value> x[2];      // the old and the new, in turns
     PermutedVector<Value> residual;  // only for blocks
-    PermutedVector<Value> d;         // only for momentum
   };
 
   template <class Value, class Pool>
@@ -107,7 +143,7 @@ class PolynomialMethod : public PointMethod<Stored> {
   }
 
  protected:
-  /// Sets the values unless check(inverses) throws. Those are an Array, or DiagonalBlocks.
+  /// Sets the values unless check(inverses) throws. Those are a Diagonal, or DiagonalBlocks.
   template <class Check>
   void set_checked_values(const char* call, const Space& space, Stored& matrix, const Csr& A,
                           const typename Method<Stored>::Inverses& given,
@@ -115,38 +151,44 @@ class PolynomialMethod : public PointMethod<Stored> {
     const auto size = static_cast<int>(matrix.layout->format.block_size);
     if (size == 1) {
       const auto fresh = this->new_diagonal(call, space, matrix, A, given, pool);
-      check(view_of<Memory>(fresh.inverses, A.num_rows));
+      check(fresh);
       return this->commit(call, space, matrix, A, fresh);
     }
     const auto fresh = invert_diagonal_blocks<Stored>(call, space, *matrix.layout, A, on_singular_,
                                                       this->policy, pool.vector(0));
     check(DiagonalBlocks<Scalar>{fresh.inverses.data(), size});
-    fill_values(space, matrix, A);
-    fence(space, call);
-    matrix.values.blocks = fresh.values;
-    inverses_ = fresh.inverses;
+    commit_blocks(call, space, matrix, A, fresh);
   }
 
   /// Takes `steps` steps with the weights_of(k).
   template <class Value, class WeightsOf>
-  void apply_polynomial(const StageRunner<Stored>& runner, const std::string& label,
-                        const SweepArguments<Scalar>& given, const Work<Value>& work, Index steps,
-                        const WeightsOf& weights_of) const {
+  Swept<Value> apply_polynomial(const StageRunner<Stored>& runner, const std::string& label,
+                                const SweepArguments<Scalar>& given, const Work<Value>& work, Index steps,
+                                const WeightsOf& weights_of) const {
     const Index rows = runner.layout.num_rows;
-    load_x(runner.space, runner.layout, work.x[0], given);
+    int current =
+        !given.permutes() && !given.from_zero() && static_cast<void*>(given.x.data) == work.x[1].slots ? 1
+                                                                                                       : 0;
+    load_x(runner.space, runner.layout, work.x[current], given);
     load_ghosts(runner.space, runner.layout, work.x[1], given);
-    for (Index k = 0; k < steps; ++k) {
-      const auto old_x = k == 0 && given.from_zero() ? PermutedVector<Value>{} : work.x[k % 2];
-      const PolynomialStep<Scalar, Value> step{runner.matrix.values.diagonal,
-                                               old_x,
-                                               work.x[(k + 1) % 2],
-                                               work.d,
-                                               given.b,
-                                               given.x,
-                                               weights_of(k),
-                                               k + 1 == steps};
+    for (Index k = 0; k < steps; ++k, current = 1 - current) {
+      const PermutedVector<Value> zero, new_x = work.x[1 - current];
+      const auto old_x = k == 0 && given.from_zero() ? zero : work.x[current];
+      const PolynomialStep<Scalar, Ordinal, Value> step{
+          runner.layout.keeps_numbering ? nullptr : row_numbers(runner.layout, given),
+          runner.matrix.values.diagonal,
+          old_x,
+          new_x,
+          k == 1 && given.from_zero() ? zero : new_x,
+          given.b,
+          k + 1 == steps && given.permutes() ? given.x : Columns<Scalar>{},
+          weights_of(k)};
       if (!work.residual) {
-        runner.run_unordered(label, 0, rows, Multiplicands<Value>::both(old_x), step);
+        if (old_x) {
+          runner.run_unordered(label, 0, rows, Multiplicands<Value>::both(old_x), step);
+        } else {
+          for_each(runner.space, label, rows, FirstPolynomialStep<Scalar, Ordinal, Value>{step});
+        }
         continue;
       }
       if (old_x) {
@@ -155,16 +197,16 @@ class PolynomialMethod : public PointMethod<Stored> {
       } else {
         gather(runner.space, runner.layout, work.residual, given.b);
       }
-      const DiagonalBlocks<Scalar> inverses{inverses_.data(),
-                                            static_cast<int>(runner.layout.format.block_size)};
-      for_each(runner.space, label, rows, BlockPolynomialStep<Scalar, Value>{step, inverses, work.residual});
+      for_each(
+          runner.space, label, rows,
+          BlockPolynomialStep<Scalar, Ordinal, Value>{step, runner.matrix.block_inverses(), work.residual});
     }
-    if (given.residual) store_residual(runner, 0, rows, *given.residual, given.b, work.x[steps % 2]);
+    if (given.residual) store_residual(runner, 0, rows, *given.residual, given.b, work.x[current]);
+    return {work.x[current]};
   }
 
  private:
   SingularBlock on_singular_;
-  Array<Scalar, Memory> inverses_;  // of the blocks
 };
 
 }  // namespace seidel::detail

@@ -3,6 +3,7 @@
 
 #include <functional>
 #include <optional>
+#include <seidel/prepared/detail/products.hpp>
 #include <seidel/smoother/options.hpp>
 #include <seidel/support/detail/columns.hpp>
 #include <seidel/support/detail/scalar.hpp>
@@ -10,6 +11,23 @@
 namespace seidel::detail {
 
 enum class Start { from_x, from_zero };
+
+/// In place, b lies by position, and x is one of the workspace's own vectors, so nothing is permuted or
+/// copied. `keeping` also asks for the product that a residual could use.
+enum class InPlace { no, yes, keeping };
+
+/// Where a sweep has left x. `kept` is empty, or b less the product with the triangle that is not `ahead`.
+template <class Value>
+struct Swept {
+  PermutedVector<Value> x, kept;
+  Side ahead = lower;
+};
+
+/// The triangles whose products with x are not known.
+template <class Value>
+Multiplicands<Value> unknown_products(const Swept<Value>& swept) {
+  return swept.kept ? Multiplicands<Value>::only(swept.ahead, swept.x) : Multiplicands<Value>::both(swept.x);
+}
 
 template <class Scalar>
 struct SweepArguments {
@@ -25,7 +43,9 @@ struct SweepArguments {
   /// has been, x may still be being sent, and must not be written.
   std::function<Columns<const Scalar>()> halo;
   Index first_column = 0;  // of the halo's
+  InPlace in_place = InPlace::no;
 
+  bool permutes() const { return in_place == InPlace::no; }
   bool from_zero() const { return start == Start::from_zero; }
   Index halves() const { return Index{count} * (direction == Direction::symmetric ? 2 : 1); }
   bool is_forward(Index half) const {

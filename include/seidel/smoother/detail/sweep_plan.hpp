@@ -20,8 +20,8 @@ class SweepPlan {
   template <class SomeLayout>
   SweepPlan(const SomeLayout& layout, const SweepArguments<Scalar>& given, Turns turns)
       : overlaps(given.halo && !given.from_zero() && given.count > 0 && length(layout.boundary) > 0),
-        gathers_apart(layout.gathers_apart && given.count > 0 && !overlaps),
-        scatters_apart(layout.scatters_apart && given.count > 0),
+        gathers_apart(layout.gathers_apart && given.permutes() && given.count > 0 && !overlaps),
+        scatters_apart(layout.scatters_apart && given.permutes() && given.count > 0),
         given_(given),
         // Ghosts and rows that are not swept lie beyond the last stage, and a node's rows read each other.
         may_turn_(turns == Turns::fused && given.direction == Direction::symmetric &&
@@ -35,6 +35,14 @@ class SweepPlan {
 
   /// The side whose product the last half does not keep.
   Side last_ahead() const { return opposite(behind(given_.halves() - 1)); }
+
+  /// What the rows that are swept leave, if all are.
+  template <class SomeLayout, class Value>
+  Swept<Value> result(const SomeLayout& layout, const PermutedVector<Value>& x,
+                      const PermutedVector<Value>& kept) const {
+    const bool has_kept = keeps_at_the_end() && given_.count > 0 && layout.num_swept() == layout.num_rows;
+    return {x, has_kept ? kept : PermutedVector<Value>{}, last_ahead()};
+  }
 
   /// Calls run(stage, half_sweep, back) for each launch, in order. `back` is the next half, if the stage goes
   /// on to it.
@@ -59,6 +67,8 @@ class SweepPlan {
   }
 
  private:
+  bool keeps_at_the_end() const { return given_.residual || given_.in_place == InPlace::keeping; }
+
   Ahead ahead(Index half) const {
     if (half == 0) return given_.from_zero() ? Ahead::zero : overlaps ? Ahead::kept : Ahead::multiply;
     if (given_.direction != Direction::symmetric) return Ahead::multiply;
@@ -72,10 +82,10 @@ class SweepPlan {
     sweep.behind = behind(half);
     sweep.takes_ahead_first = ahead(half) == Ahead::multiply && stage.kind == StageKind::bundles;
     sweep.ahead = sweep.takes_ahead_first ? Ahead::kept : ahead(half);
-    sweep.keeps = is_last ? given_.residual.has_value() : ahead(next) == Ahead::kept;
+    sweep.keeps = is_last ? keeps_at_the_end() : ahead(next) == Ahead::kept;
     sweep.turns = turns;
     sweep.b_is_gathered = gathers_apart && half == 0 && !sweep.takes_ahead_first;
-    sweep.stores_result = is_last && !scatters_apart;
+    sweep.stores_result = is_last && given_.permutes() && !scatters_apart;
     return sweep;
   }
 

@@ -56,7 +56,12 @@ class ResidualMeter {
 
   Residuals measure(const Vector& x) const {
     const auto& space = system_.space;
-    system_.product_with_terms(r, terms, x);
+    if (std::exchange(is_first_, false) && seidel::norm_inf(space, x) == 0) {
+      set_zero(space, r);
+      set_zero(space, terms);
+    } else {
+      system_.product_with_terms(r, terms, x);
+    }
     add_scaled(space, r, b_, typename Sys::Real{-1}, r);
     Residuals found;
     found.reported = system_.norm(r) / b_norm;
@@ -108,6 +113,7 @@ class ResidualMeter {
   Vector b_;
   double suspect_growth_;  // far below the 1 / tolerance at which terms hide all of b
   Reals scales_of_b_;
+  mutable bool is_first_ = true;  // only the guess is often zero
 };
 
 }  // namespace seidel::detail

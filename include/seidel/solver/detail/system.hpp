@@ -123,6 +123,8 @@ struct System {
   RowScales<Space, Matrix> row_scales;
   bool has_smoother = false;
   std::function<void(const Vector& z, const Vector& r)> preconditioner;
+  std::function<void(const Vector& z, const Vector& y, const Vector& r)>
+      with_product;                                        // also y = A z, or empty
   std::function<void(const Vector&)> remove_null_vectors;  // empty if none were given
 
   Vector new_vector(const char* label) const { return allocate<Scalar, Memory>(space, label, A.num_rows); }

@@ -17,8 +17,8 @@ struct UpdateY {
   Scalar alpha, beta;
   bool conjugates;  // the product
 
-  KOKKOS_FUNCTION bool only_stores() const {
-    return alpha == Scalar(1) && beta == Scalar(0) && y.row_stride == 1 &&
+  KOKKOS_FUNCTION bool only_stores_or_adds() const {
+    return alpha == Scalar(1) && (beta == Scalar(0) || beta == Scalar(1)) && y.row_stride == 1 &&
            !(is_complex<Scalar> && conjugates);
   }
 

@@ -1,0 +1,47 @@
+// A level's smoother by default: from the matrices, and never from a time.
+//
+// A polynomial's step costs about as much as half of a Gauss-Seidel sweep from x, and waits for nothing. So
+// Gauss-Seidel pays only where it converges much better: where the spectrum may be complex, and on two
+// colors, whose most oscillatory error Jacobi's steps barely damp.
+#pragma once
+
+#include <seidel/multigrid/detail/hierarchy.hpp>
+#include <seidel/multigrid/detail/symmetry.hpp>
+
+namespace seidel::detail {
+
+template <class Outer>
+using SmoothingFor =
+    LevelSmoothing<typename Outer::scalar_type, typename Outer::ordinal_type, typename Outer::device_type>;
+
+/// Longer rows hardly ever have, and are not worth coloring to find out.
+template <class Outer, class Space>
+bool has_two_colors(const char* call, const Space& space, const typename Outer::Csr& A) {
+  if (length(A.entries) > 8 * A.num_rows) return false;
+  const typename GaussSeidelMethod<Outer>::Options first_fit{Ordering::multicolor};
+  const Index threshold = automatic_long_row_threshold(A.num_rows, length(A.entries));
+  return order_rows<Outer>(call, space, A, first_fit, threshold).color_offsets.size() <= 3;
+}
+
+/// With the reason.
+template <class Outer, class Space>
+std::pair<SmoothingFor<Outer>, std::string> choose_smoothing(
+    const char* call, const Space& space, const std::vector<PlainLevel<typename Outer::Csr>>& levels,
+    std::size_t k) {
+  const auto& A = levels[k].A;
+  typename GaussSeidelMethod<Outer>::Options sweeps;
+  typename ChebyshevMethod<Outer>::Options polynomial;
+  sweeps.zero_diagonal = polynomial.zero_diagonal = ZeroDiagonal::skip;
+  if (!is_scaled_adjoint(space, A, A)) return {{sweeps}, "the matrix is not Hermitian"};
+  if (k == 0 && has_two_colors<Outer>(call, space, A))
+    return {{sweeps, {Direction::forward}}, "it has two colors"};
+  const bool coarsens_gently = levels.size() > 1 && 5 * levels[1].A.num_rows > levels[0].A.num_rows;
+  polynomial.degree = coarsens_gently ? 1 : 2;
+  polynomial.eigenvalue_ratio = 10;
+  polynomial.boost = 1.05;
+  return {
+      {polynomial},
+      coarsens_gently ? "gentle coarsening needs little smoothing" : "steep coarsening needs more smoothing"};
+}
+
+}  // namespace seidel::detail

@@ -1,0 +1,97 @@
+#pragma once
+
+#include <ostream>
+#include <seidel/multigrid/detail/driver.hpp>
+
+namespace seidel {
+
+/// A multigrid cycle on the caller's levels, as a preconditioner. docs/multigrid.md describes it.
+///
+/// It keeps its own copy of the matrices. Cycles do not wait for the device, and calls on one Multigrid run
+/// in turn. A call that throws changes neither it nor the caller's vectors.
+template <class Scalar = double, class Ordinal = int, class Offset = int, class Device = DefaultDevice>
+class Multigrid {
+  using Stored = detail::StoredMatrix<Scalar, Ordinal, Offset, detail::plain_device<Device>>;
+
+ public:
+  using execution_space = typename Device::execution_space;
+  using memory_space = typename Device::memory_space;
+  using Level = MultigridLevel<Scalar, Ordinal, Offset, detail::plain_device<Device>>;
+  using Options = MultigridOptions<Scalar, Ordinal, detail::plain_device<Device>>;
+
+  /// Holds no levels until another is moved into it.
+  Multigrid() = default;
+
+  /// The finest level comes first. Waits until setup is done.
+  Multigrid(const execution_space& space, const std::vector<Level>& levels, const Options& options = {}) {
+    const char* const call = "seidel::Multigrid";
+    const detail::Region region(call);
+    detail::refuse_capture(call, space);
+    detail::require_threads(space, call);
+    driver_ = detail::naming_memory_errors(
+        call, [&] { return detail::make_cycle<Stored>(call, space, levels, options); });
+  }
+
+  /// One cycle from zero, for Views of rank 1 or 2. Never reads z.
+  template <class Z, class R>
+  void precondition(const execution_space& space, const Z& z, const R& r) const {
+    const char* const call = "seidel::Multigrid::precondition";
+    const auto output = detail::columns_of<Scalar, execution_space>(z);
+    const auto input = detail::columns_of<const Scalar, execution_space>(r);
+    detail::require_rows(call, "z", output, num_rows(), "rows");
+    detail::require_rows(call, "r", input, num_rows(), "rows");
+    detail::require_output_for(call, "z", output, "r", input);
+    const auto hold = driver_->call_order.hold(call, space);
+    for (detail::Index j = 0; j < input.count; ++j)
+      driver_->precondition(space, output.batch(j, 1), input.batch(j, 1));
+  }
+
+  /// Takes new values for the matrices that setup was given, and forms the others again. The smoothers stay
+  /// as they were chosen. Waits until it is done.
+  void update_values(const execution_space& space, const std::vector<Level>& levels) {
+    const char* const call = "seidel::Multigrid::update_values";
+    const detail::Region region(call);
+    detail::refuse_capture(call, space);
+    const detail::CallOrder<execution_space> order = impl_driver().call_order;
+    const auto hold = order.hold(call, space);
+    driver_ = detail::naming_memory_errors(call, [&] { return driver_->with_values(call, space, levels); });
+  }
+
+  std::int64_t num_levels() const { return static_cast<std::int64_t>(impl_driver().plans().size()); }
+  std::int64_t num_rows() const { return impl_driver().plans()[0].rows; }
+
+  /// Whether the cycle is a Hermitian operator if every A is one, as CG needs.
+  bool is_symmetric() const { return impl_asymmetry().empty(); }
+
+  /// The memory that it holds in memory_space, workspace included.
+  std::size_t bytes() const { return impl_driver().bytes(); }
+
+  /// Prints a table of the levels, their smoothers, and the reasons for those.
+  friend std::ostream& operator<<(std::ostream& out, const Multigrid& multigrid) {
+    return out << detail::table_of(multigrid.impl_driver().plans());
+  }
+
+  /// Not part of the interface.
+  detail::CycleDriver<Stored>& impl_driver() const {
+    if (!driver_)
+      detail::fail("seidel", "the Multigrid holds no levels: it was default-constructed or moved from");
+    return *driver_;
+  }
+  std::string impl_asymmetry() const {
+    const auto& plans = impl_driver().plans();
+    for (std::size_t k = 0; k < plans.size(); ++k) {
+      if (!plans[k].asymmetry.empty()) return detail::concat("on level ", k, ", ", plans[k].asymmetry);
+    }
+    return "";
+  }
+
+ private:
+  std::unique_ptr<detail::CycleDriver<Stored>> driver_;
+};
+
+template <class Space, class Scalar, class Ordinal, class Offset, class Device>
+Multigrid(const Space&, const std::vector<MultigridLevel<Scalar, Ordinal, Offset, Device>>&,
+          const std::common_type_t<MultigridOptions<Scalar, Ordinal, Device>>& = {})
+    -> Multigrid<Scalar, Ordinal, Offset, Device>;
+
+}  // namespace seidel

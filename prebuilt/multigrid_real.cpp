@@ -1,0 +1,3 @@
+#include "multigrid.hpp"
+
+SEIDEL_MULTIGRID(, Real);

@@ -1,0 +1,101 @@
+// CG and GMRES with a Multigrid.
+#include <seidel/solver/cg.hpp>
+#include <seidel/solver/gmres.hpp>
+#include "common/errors.hpp"
+#include "reference_cycle.hpp"
+
+namespace solvers_test {
+
+using namespace test;
+using Multigrid = seidel::Multigrid<>;
+
+/// The solvers cannot see into it, and so keep the caller's numbering.
+struct Hidden {
+  const Multigrid& multigrid;
+  void operator()(const Space& space, const Vector<double>& z, const Vector<double>& r) const {
+    multigrid.precondition(space, z, r);
+  }
+};
+
+TEST(MultigridSolvers, TakeTheSameIteratesInTheCyclesNumbering) {
+  Random random(420);
+  for (const char* name : {"multicolor", "chebyshev", "block", "dilu"}) {
+    for (const auto precision : {seidel::Precision::full, seidel::Precision::single}) {
+      auto levels = grid_levels(24, 3);
+      levels[0].method = method_named(name);
+      if (precision == seidel::Precision::single && !levels[0].method.inverts_rows()) continue;
+      SCOPED_TRACE(name);
+      const Multigrid multigrid(Space(), to_levels(levels), {seidel::CycleShape::v, precision});
+      const auto A = to_csr(levels[0].A);
+      const auto b = to_vector(random_numbers(random, 576));
+      const auto solved = [&](bool is_cg, const auto& preconditioner) {
+        const auto x = to_vector(Numbers(576, 1));
+        is_cg ? seidel::cg(Space(), x, A, b, preconditioner, {0, 4})
+              : seidel::gmres(Space(), x, A, b, preconditioner, {0, 4});
+        return to_numbers(x);
+      };
+      for (const bool is_cg : {true, false, true}) {
+        EXPECT_TRUE(near(solved(is_cg, multigrid), solved(is_cg, Hidden{multigrid}),
+                         precision == seidel::Precision::full ? 1e-11 : 1e-5));
+      }
+    }
+  }
+}
+
+TEST(MultigridSolvers, ReachTheTrueToleranceInEitherPrecisionAndScaling) {
+  Random random(421);
+  for (const double scale : {1.0, 1e4}) {
+    auto levels = grid_levels(16, 3);
+    // Every seventh unknown has other units, and the matrix is negative.
+    const auto unit = [&](int i) { return i % 7 == 0 ? scale : 1; };
+    for (int i = 0; i < 256; ++i) {
+      for (auto& [j, value] : levels[0].A.rows[i]) value *= -unit(i) * unit(j);
+      levels[0].P.rows[i][0].second /= unit(i);
+    }
+    const auto A = to_csr(levels[0].A);
+    const Numbers b = random_numbers(random, 256), solution = solve_directly(levels[0].A, b);
+    for (const auto precision : {seidel::Precision::full, seidel::Precision::single}) {
+      const Multigrid multigrid(Space(), to_levels(levels, Given::only_prolongators),
+                                {seidel::CycleShape::v, precision});
+      for (const bool is_cg : {true, false}) {
+        const auto x = to_vector(Numbers(256));
+        const auto result = is_cg ? seidel::cg(Space(), x, A, to_vector(b), multigrid, {1e-10})
+                                  : seidel::gmres(Space(), x, A, to_vector(b), multigrid, {1e-10});
+        EXPECT_TRUE(result.converged()) << result.message;
+        EXPECT_LT(result.iterations, 45);
+        EXPECT_TRUE(near(to_numbers(x), solution, 1e-8));
+      }
+    }
+  }
+}
+
+TEST(MultigridSolvers, SolveAPureNeumannProblemAndAnotherMatrix) {
+  Random random(422);
+  const auto levels = grid_levels(16, 3, Boundary::free);
+  const Multigrid multigrid(Space(), to_levels(levels, Given::only_prolongators));
+  for (const Matrix& A : {levels[0].A, laplacian(16)}) {
+    const Numbers b = multiply(A, random_numbers(random, 256));
+    const auto x = to_vector(Numbers(256));
+    EXPECT_TRUE(seidel::cg(Space(), x, to_csr(A), to_vector(b), multigrid).converged());
+    EXPECT_LT(relative_residual(A, to_numbers(x), b), 1e-8);
+  }
+}
+
+TEST(MultigridSolvers, CgRefusesACycleThatIsNotSymmetric) {
+  auto levels = grid_levels(8, 3);
+  const auto x = to_vector(Numbers(64)), b = to_vector(Numbers(64, 1));
+  const auto solve = [&] {
+    seidel::cg(Space(), x, to_csr(levels[0].A), b, Multigrid(Space(), to_levels(levels)));
+  };
+  for (auto& row : levels[0].R.rows) {
+    for (auto& entry : row) entry.second /= 4;
+  }
+  EXPECT_NO_THROW(solve());
+  levels[1].method = method_named("natural");
+  levels[1].before = levels[1].after = {Direction::forward};
+  EXPECT_TRUE(refuses(solve, {"not symmetric", "level 1", "do not mirror", "GMRES"}));
+  levels[0].R.rows[2][1].second = 1;
+  EXPECT_TRUE(refuses(solve, {"level 0", "R is no multiple"}));
+}
+
+}  // namespace solvers_test
