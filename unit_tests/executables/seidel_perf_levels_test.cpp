@@ -40,6 +40,28 @@ TEST(SeidelPerfLevels, ReportsAllLevelsButTheCoarsestAndTheirSum) {
   EXPECT_TRUE(has(cut.err, "A0 is no binary CSR matrix")) << cut.err;
 }
 
+TEST(SeidelPerfCycles, SolvesWithEveryContender) {
+  const auto dense = [](std::int64_t rows, int columns, const std::vector<double>& values) {
+    std::vector<int> row_map{0}, entries;
+    for (int k = 0; k < rows * columns; ++k) {
+      entries.push_back(k % columns);
+      if (k % columns == columns - 1) row_map.push_back(k + 1);
+    }
+    return bytes<std::int64_t>({rows, columns, rows * columns}) + bytes(row_map) + bytes(entries) +
+           bytes(values);
+  };
+  const Folder folder;
+  folder.write("A0", dense(3, 3, {2, -1, 0, -1, 2, -1, 0, -1, 2}));
+  folder.write("P0", dense(3, 1, {0.5, 1, 0.5}));
+  folder.write("R0", dense(1, 3, {0.5, 1, 0.5}));
+  folder.write("A1", dense(1, 1, {1}));
+  folder.write("inverse", dense(1, 1, {1}));
+  const Finished run = execute(folder, "seidel_perf_cycles", ". --explain --form-levels");
+  EXPECT_EQ(run.status, 0) << run.err;
+  for (const char* part : {"| default, single |", "| method=auto |", "solved directly", "geometric mean"})
+    EXPECT_TRUE(has(run.out, part)) << run.out;
+}
+
 TEST(SeidelPerfLevels, NamesTheFilesOfAFolderThatItLeavesOut) {
   const Folder folder;
   const std::string header = "%%MatrixMarket matrix coordinate real general\n";

@@ -108,6 +108,7 @@ TEST(Multigrid, ByDefaultIsSymmetricAndSaysWhatItChose) {
                      {std::inner_product(u.begin(), u.end(), Mv.begin(), Number())}, 1e-11));
   }
   levels[0].A.rows[9].emplace_back(100, 0.5);
+  levels[0].A.rows[3].emplace_back(3, 1e20);
   EXPECT_TRUE(mentions(table_of(Multigrid(Space(), to_levels(levels))), {"not Hermitian"}));
 }
 
@@ -127,6 +128,25 @@ TEST(Multigrid, SolvesALastLevelThatIsSingularOrNeedsPivots) {
   }
   EXPECT_TRUE(mentions(seidel::detail::concat(Multigrid(Space(), to_levels({{neumann}}))),
                        {"singular with rank 48"}));
+}
+
+TEST(Multigrid, DoesNotInvertALastLevelThatIsOnlyRoundingErrors) {
+  auto levels = grid_levels(8, 4, Boundary::free);
+  for (auto& row : levels[0].A.rows) {
+    for (auto& entry : row) entry.second *= 0.1;
+  }
+  const Multigrid multigrid(Space(), to_levels(levels, Given::only_prolongators));
+  EXPECT_TRUE(mentions(seidel::detail::concat(multigrid), {"singular with rank 0"}));
+}
+
+TEST(Multigrid, GivesAFormedLevelTheBlocksOfItsProlongator) {
+  const auto identity =
+      seidel::bsr(2, 2, 2, upload<int>({0, 1, 2}), upload<int>({0, 1}), to_vector({1, 0, 0, 1, 1, 0, 0, 1}));
+  std::vector<Multigrid::Level> levels(2);
+  levels[0].A = levels[0].P = identity;
+  const Multigrid multigrid(
+      Space(), levels, {CycleShape::v, seidel::Precision::full, {{seidel::BlockGaussSeidelOptions<>{}}}, 0});
+  EXPECT_TRUE(near(cycled(multigrid, {1, 2, 3, 4}), {1, 2, 3, 4}));
 }
 
 TEST(Multigrid, TakesNewValuesAndSurvivesBadOnes) {

@@ -81,6 +81,17 @@ TEST(MultigridSolvers, SolveAPureNeumannProblemAndAnotherMatrix) {
   }
 }
 
+TEST(MultigridSolvers, CgsMonitorCannotUseItsCycle) {
+  const auto levels = grid_levels(8, 2);
+  const Multigrid multigrid(Space(), to_levels(levels));
+  const auto x = to_vector(Numbers(64)), b = to_vector(Numbers(64, 1));
+  seidel::SolveOptions options;
+  options.monitor = [&](int /*iteration*/, double /*estimate*/) { cycled(multigrid, Numbers(64, 1)); };
+  EXPECT_TRUE(
+      refuses([&] { seidel::cg(Space(), x, to_csr(levels[0].A), b, multigrid, options); }, {"monitor"}));
+  EXPECT_TRUE(seidel::cg(Space(), x, to_csr(levels[0].A), b, multigrid).converged());
+}
+
 TEST(MultigridSolvers, CgRefusesACycleThatIsNotSymmetric) {
   auto levels = grid_levels(8, 3);
   const auto x = to_vector(Numbers(64)), b = to_vector(Numbers(64, 1));

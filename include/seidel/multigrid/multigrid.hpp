@@ -30,6 +30,8 @@ class Multigrid {
     detail::require_threads(space, call);
     driver_ = detail::naming_memory_errors(
         call, [&] { return detail::make_cycle<Stored>(call, space, levels, options); });
+    rows_ = driver_->plans()[0].rows;
+    order_ = std::make_unique<const detail::CallOrder<execution_space>>(driver_->call_order);
   }
 
   /// One cycle from zero, for Views of rank 1 or 2. Never reads z.
@@ -41,7 +43,8 @@ class Multigrid {
     detail::require_rows(call, "z", output, num_rows(), "rows");
     detail::require_rows(call, "r", input, num_rows(), "rows");
     detail::require_output_for(call, "z", output, "r", input);
-    const auto hold = driver_->call_order.hold(call, space);
+    const auto hold = order_->hold(call, space);
+    driver_->refuse_during_cg(call);
     for (detail::Index j = 0; j < input.count; ++j)
       driver_->precondition(space, output.batch(j, 1), input.batch(j, 1));
   }
@@ -52,13 +55,17 @@ class Multigrid {
     const char* const call = "seidel::Multigrid::update_values";
     const detail::Region region(call);
     detail::refuse_capture(call, space);
-    const detail::CallOrder<execution_space> order = impl_driver().call_order;
-    const auto hold = order.hold(call, space);
+    require_levels();
+    const auto hold = order_->hold(call, space);
+    driver_->refuse_during_cg(call);
     driver_ = detail::naming_memory_errors(call, [&] { return driver_->with_values(call, space, levels); });
   }
 
   std::int64_t num_levels() const { return static_cast<std::int64_t>(impl_driver().plans().size()); }
-  std::int64_t num_rows() const { return impl_driver().plans()[0].rows; }
+  std::int64_t num_rows() const {
+    require_levels();
+    return rows_;
+  }
 
   /// Whether the cycle is a Hermitian operator if every A is one, as CG needs.
   bool is_symmetric() const { return impl_asymmetry().empty(); }
@@ -73,8 +80,7 @@ class Multigrid {
 
   /// Not part of the interface.
   detail::CycleDriver<Stored>& impl_driver() const {
-    if (!driver_)
-      detail::fail("seidel", "the Multigrid holds no levels: it was default-constructed or moved from");
+    require_levels();
     return *driver_;
   }
   std::string impl_asymmetry() const {
@@ -86,6 +92,14 @@ class Multigrid {
   }
 
  private:
+  void require_levels() const {
+    if (!order_)
+      detail::fail("seidel", "the Multigrid holds no levels: it was default-constructed or moved from");
+  }
+
+  // update_values replaces the driver, so a call takes its turn before it reads that.
+  std::unique_ptr<const detail::CallOrder<execution_space>> order_;
+  std::int64_t rows_ = 0;
   std::unique_ptr<detail::CycleDriver<Stored>> driver_;
 };
 

@@ -9,6 +9,12 @@
 
 namespace seidel::detail {
 
+/// Injected limits can put a kernel in level-1 scratch, which Kokkos may move.
+inline bool may_record_graphs() {
+  const launch::Settings settings = PlanCache::instance().settings();
+  return settings.records_graphs && !settings.limits;
+}
+
 template <class Space>
 struct Replay {
   static_assert(!Backend<Space>::replays_graphs, "Replay is not specialized for this backend.");
@@ -85,5 +91,22 @@ class Replay<Kokkos::Cuda> {
   std::set<Order> orders_;  // of the smoothers that the graph sweeps
 };
 #endif
+
+/// Launches that are always the same. The first run records them if it can, and later ones replay that.
+template <class Space>
+class ReplayedLaunches {
+ public:
+  template <class Launch>
+  void run(const Space& space, const Launch& launch) {
+    const bool is_possible = Replay<Space>::is_possible(space) && CallOrder<Space>::recorded() == nullptr;
+    if (is_possible && replay_.is_recorded()) return replay_.run(space);
+    launch(space);
+    if (is_possible && may_record_graphs() && !std::exchange(has_tried_, true)) replay_.record(space, launch);
+  }
+
+ private:
+  Replay<Space> replay_;
+  bool has_tried_ = false;
+};
 
 }  // namespace seidel::detail

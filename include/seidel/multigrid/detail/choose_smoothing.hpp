@@ -2,7 +2,7 @@
 //
 // A polynomial's step costs about as much as half of a Gauss-Seidel sweep from x, and waits for nothing. So
 // Gauss-Seidel pays only where it converges much better: where the spectrum may be complex, and on two
-// colors, whose most oscillatory error Jacobi's steps barely damp.
+// colors, whose most oscillatory error Jacobi's steps barely damp. That holds on CPUs as on GPUs.
 #pragma once
 
 #include <seidel/multigrid/detail/hierarchy.hpp>
@@ -32,7 +32,7 @@ std::pair<SmoothingFor<Outer>, std::string> choose_smoothing(
   typename GaussSeidelMethod<Outer>::Options sweeps;
   typename ChebyshevMethod<Outer>::Options polynomial;
   sweeps.zero_diagonal = polynomial.zero_diagonal = ZeroDiagonal::skip;
-  if (!is_scaled_adjoint(space, A, A)) return {{sweeps}, "the matrix is not Hermitian"};
+  if (!is_hermitian(space, A)) return {{sweeps}, "the matrix is not Hermitian"};
   if (k == 0 && has_two_colors<Outer>(call, space, A))
     return {{sweeps, {Direction::forward}}, "it has two colors"};
   const bool coarsens_gently = levels.size() > 1 && 5 * levels[1].A.num_rows > levels[0].A.num_rows;

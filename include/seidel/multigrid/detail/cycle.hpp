@@ -39,7 +39,7 @@ class MultigridCycle {
       level.rows = plans[k].rows = given[k].A.num_rows;
       plans[k].entries = length(given[k].A.entries);
       if (k + 1 == given.size() && choices.solves_last) {
-        invert(name.c_str(), space, given[k].A);
+        invert(name.c_str(), space, given[k].A, k == 0 ? nullptr : &given[k - 1]);
       } else {
         const auto A = rounded(level_name(call, k, "A").c_str(), space, given[k].A);
         if (earlier != nullptr) {
@@ -97,8 +97,10 @@ class MultigridCycle {
     }
   }
 
-  void invert(const char* call, const Space& space, const typename Outer::Csr& A) {
-    const DenseInverse<typename Outer::scalar_type> inverse(space, A);
+  void invert(const char* call, const Space& space, const typename Outer::Csr& A, const Plain* above) {
+    const DenseInverse<typename Outer::scalar_type> inverse(
+        space, A,
+        above == nullptr ? HostArray<const double>() : coarse_noise(space, above->R, above->A, above->P));
     const auto exact = inverse.values();
     const std::vector<Scalar> values(exact.begin(), exact.end());
     if (!std::all_of(values.begin(), values.end(), [](const Scalar& value) { return is_finite(value); }))

@@ -18,20 +18,22 @@ class DenseInverse {
   using Real = real_t<Scalar>;
 
  public:
+  /// `noise` is empty, or has for each row the size of a diagonal that only rounding errors would make.
   template <class Space, class Csr>
-  DenseInverse(const Space& space, const Csr& A)
+  DenseInverse(const Space& space, const Csr& A, const HostArray<const double>& noise = {})
       : n_(A.num_rows), a_(n_ * n_), best_(n_), row_of_(n_, -1), column_of_(n_, -1) {
     const auto pattern = host_pattern(space, A);
     const auto values = to_host(space, A.values);
     for (Index i = 0; i < n_; ++i) {
       for (Index k = pattern.begin(i); k < pattern.end(i); ++k) at(i, pattern.column(k)) += values(k);
     }
+    for (Index i = 0; i < length(noise); ++i) clear_if_noise(i, noise);
     find_scales();
     for (Index i = 0; i < n_; ++i) find_best(i);
-    const Real noise = std::pow(std::numeric_limits<Real>::epsilon(), Real{2} / 3);
+    const Real least = std::pow(std::numeric_limits<Real>::epsilon(), Real{2} / 3);
     for (; rank_ < n_; ++rank_) {
       const auto pivot = std::max_element(best_.begin(), best_.end());
-      if (pivot->size <= noise) break;
+      if (pivot->size <= least) break;
       eliminate(space, pivot - best_.begin(), pivot->column);
     }
   }
@@ -58,6 +60,14 @@ class DenseInverse {
   };
 
   Scalar& at(Index i, Index j) { return a_[i * n_ + j]; }
+
+  /// The scaling would hide such a row, as when a floating part of the problem has become a single unknown.
+  void clear_if_noise(Index i, const HostArray<const double>& noise) {
+    for (Index j = 0; j < n_; ++j) {
+      if (magnitude(at(i, j)) > std::sqrt(noise(i)) * std::sqrt(noise(j))) return;
+    }
+    for (Index j = 0; j < n_; ++j) at(i, j) = 0;
+  }
 
   /// A row without a diagonal takes its scale from its largest entry.
   void find_scales() {

@@ -23,6 +23,13 @@ class CycleDriver {
   /// Whoever calls the members below holds it.
   const CallOrder<Space> call_order;
 
+  /// CG's residual lies in the cycle's own input, so a monitor must not use the cycle.
+  bool is_in_cg = false;
+
+  void refuse_during_cg(const char* call) const {
+    if (is_in_cg) fail(call, "seidel::cg is solving with this Multigrid; give its monitor another");
+  }
+
   virtual const std::vector<LevelPlan>& plans() const = 0;
   virtual std::size_t bytes() const = 0;
   /// Leaves this one as it is.
@@ -125,7 +132,7 @@ class CycleDriverFor final : public CycleDriver<Outer> {
   }
 
   CgScalars<Real> step_cg(const Space& space) override {
-    run_or_replay(space, cg_graph_, [this](const Space& on) { launch_cg_step(on); });
+    cg_graph_.run(space, [this](const Space& on) { launch_cg_step(on); });
     deep_copy_on(space, scalars_on_host_, scalars_);
     fence(space, "seidel::cg");
     return scalars_on_host_(0);
@@ -134,19 +141,10 @@ class CycleDriverFor final : public CycleDriver<Outer> {
  private:
   const Level<Stored>& top() const { return cycle_.top(); }
 
-  template <class Launch>
-  static void run_or_replay(const Space& space, Replay<Space>& graph, const Launch& launch) {
-    const bool can_replay = Replay<Space>::is_possible(space) && CallOrder<Space>::recorded() == nullptr;
-    if (can_replay && graph.is_recorded()) return graph.run(space);
-    launch(space);
-    if (can_replay) graph.record(space, launch);
-  }
-
   /// A replay does not pass through the levels, so what they would say is kept with it.
   Swept<Inner> run_cycle(const Space& space, bool keeps) {
     auto& [graph, swept] = cycles_[keeps ? 1 : 0];
-    run_or_replay(space, graph,
-                  [this, keeps, &result = swept](const Space& on) { result = cycle_.run(on, keeps); });
+    graph.run(space, [this, keeps, &result = swept](const Space& on) { result = cycle_.run(on, keeps); });
     return swept;
   }
 
@@ -200,13 +198,13 @@ class CycleDriverFor final : public CycleDriver<Outer> {
   MultigridCycle<Outer, Stored> cycle_;
   Fingerprint print_;
   Outer exact_;  // the first A in the solver's precision, if the cycle's is another
-  std::pair<Replay<Space>, Swept<Inner>> cycles_[2];  // by whether it keeps a product
+  std::pair<ReplayedLaunches<Space>, Swept<Inner>> cycles_[2];  // by whether it keeps a product
 
   typename Outer::template Pool<Scalar> pool_;
   CgVectors<Scalar> cg_{};
   Array<CgScalars<Real>, Memory> scalars_;
   Array<CgScalars<Real>, ResultMemory<Space>> scalars_on_host_;
-  Replay<Space> cg_graph_;
+  ReplayedLaunches<Space> cg_graph_;
 };
 
 /// All of a cycle's kernels are instantiated from here, so an `extern template` of this function keeps them

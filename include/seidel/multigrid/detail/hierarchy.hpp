@@ -15,7 +15,7 @@ inline std::string level_name(const char* call, std::size_t level, const char* m
 template <class Csr>
 struct PlainLevel {
   Csr A, P, R;
-  Index block_size = 0;  // of an A that was given in blocks
+  Index block_size = 0;  // if A, or the P that formed it, was given in blocks
   bool is_r_given = false;
 };
 
@@ -68,7 +68,8 @@ class Hierarchy {
       if (is_last && (given[k].P || given[k].R))
         fail(level_name(call, k), "it is the last, but has a P or an R; add the level that they lead to");
       levels[k] = {accept(space, k, 0, given[k].A), accept(space, k, 1, given[k].P),
-                   accept(space, k, 2, given[k].R), given[k].A.impl_block_size,
+                   accept(space, k, 2, given[k].R),
+                   given[k].A ? given[k].A.impl_block_size : given[k - 1].P.impl_block_size,
                    static_cast<bool>(given[k].R)};
       if (!given[k].A) form_from_above(space, k);
       check_square(k);

@@ -2,7 +2,9 @@
 #pragma once
 
 #include <complex>
+#include <seidel/multigrid/detail/magnitudes.hpp>
 #include <seidel/reduce/vectors.hpp>
+#include <seidel/sparse/detail/entries.hpp>
 #include <seidel/sparse/spmv.hpp>
 
 namespace seidel::detail {
@@ -51,6 +53,44 @@ bool is_scaled_adjoint(const Space& space, const Csr& R, const Csr& P) {
     if (factor.real() <= 0 || std::abs(by_r - factor * by_p) > 1e-4 * size) return false;
   }
   return true;
+}
+
+template <class Csr>
+struct FindUnitScale {
+  Csr A;
+  double* scales;
+
+  KOKKOS_FUNCTION void operator()(Index row) const {
+    const double size = diagonal_magnitude(A, row);
+    scales[row] = size > 0 ? 1 / math::sqrt(size) : 1;
+  }
+};
+
+template <class Csr>
+struct ScaleEntry {
+  using Scalar = typename Csr::scalar_type;
+
+  Csr A;
+  const double* scales;
+  Scalar* values;
+
+  KOKKOS_FUNCTION void operator()(Index row, Index k) const {
+    values[k] = A.values(k) * static_cast<real_t<Scalar>>(scales[row]) *
+                static_cast<real_t<Scalar>>(scales[A.entries(k)]);
+  }
+};
+
+/// It scales A to a unit diagonal, so that a few heavy rows cannot hide the others.
+template <class Space, class Csr>
+bool is_hermitian(const Space& space, Csr A) {
+  using Memory = typename Csr::memory_space;
+  static const std::string label = "seidel::Multigrid::probe";
+  const auto scales = allocate<double, Memory>(space, label, A.num_rows);
+  const auto values = allocate<typename Csr::scalar_type, Memory>(space, label, length(A.values));
+  for_each(space, label, A.num_rows, FindUnitScale<Csr>{A, scales.data()});
+  for_each_entry(space, label, A.row_map, length(values), ScaleEntry<Csr>{A, scales.data(), values.data()});
+  A.values = values;
+  return is_scaled_adjoint(space, A, A);
 }
 
 }  // namespace seidel::detail

@@ -35,6 +35,9 @@ class MultigridCg {
 
   CycleEnd run(Cycle<Sys>& cycle) {
     const auto hold = driver_.call_order.hold("seidel::cg", space_);
+    driver_.refuse_during_cg("seidel::cg");
+    const std::shared_ptr<bool> in_cg(&driver_.is_in_cg, [](bool* flag) { *flag = false; });
+    *in_cg = true;
     cycle_ = &cycle;
     vectors_ = driver_.begin_cg(space_, columns_of<const Scalar, Space>(cycle.r), system_.row_scales.sign());
     return CgIteration(system_, *this, cycle).run();
@@ -96,6 +99,7 @@ class MultigridGmres {
   CycleEnd run(Cycle<Sys>& cycle) const {
     const Space& space = system_.space;
     const auto hold = driver_.call_order.hold("seidel::gmres", space);
+    driver_.refuse_during_cg("seidel::gmres");
     Cycle<Sys> inner = cycle;
     inner.r = spare_;
     inner.e = cycle.r;
