@@ -49,9 +49,9 @@ Times time_blocks(const Matrix& A) {
   if (size == 1) return {};
   seidel::GaussSeidelOptions options;
   options.zero_diagonal = seidel::ZeroDiagonal::skip;
-  const seidel::GaussSeidel pointwise(space, A, options);
-  options.block_size = 1;
   const seidel::GaussSeidel by_rows(space, A, options);
+  options.block_size = size;
+  const seidel::GaussSeidel pointwise(space, A, options);
   seidel::BlockGaussSeidelOptions<> block_options{size};
   block_options.singular_block = seidel::SingularBlock::skip;
   const seidel::BlockGaussSeidel by_blocks(space, A, block_options);
@@ -59,9 +59,9 @@ Times time_blocks(const Matrix& A) {
   check_against_plain_loop(pointwise, A, b);
   const Operator spmv = baseline_spmv(A);
   return time_calls({{"SpMV, us", [&] { spmv(z, b); }},
-                     {"GaussSeidel", [&] { pointwise.precondition(space, z, b); }},
+                     {"GaussSeidel with block_size", [&] { pointwise.precondition(space, z, b); }},
                      {"BlockGaussSeidel", [&] { by_blocks.precondition(space, z, b); }},
-                     {"an index an entry", [&] { by_rows.precondition(space, z, b); }}});
+                     {"GaussSeidel", [&] { by_rows.precondition(space, z, b); }}});
 }
 
 Times time_solves(const Matrix& A, bool has_peer) {

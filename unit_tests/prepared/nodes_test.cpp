@@ -7,11 +7,12 @@ namespace nodes_test {
 
 using namespace test;
 
-/// The method with its blocks of that size, if it has any.
+/// The method with blocks of that size, if it takes any.
 MethodCase with_size(MethodCase method, int size) {
   const std::string key = "block_size=";
   if (const auto at = method.parameters.find(key); at != std::string::npos)
     method.parameters.replace(at + key.size(), 1, std::to_string(size));
+  if (method.name == "natural" || method.has_factors()) method.parameters += " " + key + std::to_string(size);
   if (method.recipe.block_size > 1) method.recipe.block_size = size;
   return method;
 }
@@ -43,12 +44,12 @@ TEST(Nodes, OfEverySizeServeEveryMethod) {
   }
 }
 
-TEST(Nodes, AreFoundInAMatrixWithWideLevels) {
+TEST(Nodes, ServeAMatrixWithWideLevels) {
   Random random(311);
   const Matrix A = BlockMatrix(random, 20000, 3).points;
-  const MethodCase automatic{"", "method=auto"};
-  EXPECT_EQ(automatic.build(A).bytes() < automatic.build(A, "block_size=1").bytes(), sweeps_tiles);
-  for (const MethodCase& method : {automatic, method_named("block"), method_named("dilu")}) {
+  const MethodCase automatic{"", "method=auto block_size=3"};
+  EXPECT_EQ(automatic.build(A).bytes() < method_named("multicolor").build(A).bytes(), sweeps_tiles);
+  for (const MethodCase& method : {automatic, method_named("block"), with_size(method_named("dilu"), 3)}) {
     const auto smoother = method.build(A);
     EXPECT_EQ(smoother.stored_block_size(), has_nodes(method) ? 3 : 1);
     expect_method(random, method, smoother, A, {Direction::symmetric, method.has_factors() ? 1 : 2, 1.125});

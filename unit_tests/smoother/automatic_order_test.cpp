@@ -91,7 +91,8 @@ void expect_the_hosts_order_on_the_device(const typename Stored::Csr& A) {
     const auto pattern = seidel::detail::host_pattern(space, A);
     const auto chosen =
         seidel::detail::OrderChooser<Stored, Smoother::Options>("test", space, pattern, options, 64).choose();
-    const auto found = seidel::detail::try_order_on_device(space, A, options.ordering, options.color_order, 64);
+    const auto found =
+        seidel::detail::try_order_on_device(space, A, options.ordering, options.color_order, 64);
     if (!found) FAIL() << "the device gave up";
     EXPECT_EQ(download(found->reported),
               std::vector<int>(chosen.reported.data(), chosen.reported.data() + A.num_rows));

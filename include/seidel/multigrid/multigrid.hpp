@@ -79,6 +79,7 @@ class Multigrid {
   }
 
   /// Not part of the interface.
+  using impl_multigrid = Multigrid;
   detail::CycleDriver<Stored>& impl_driver() const {
     require_levels();
     return *driver_;

@@ -43,16 +43,12 @@ typename Stored::Layout lay_out_nodes_in_order(const char* call, const Space& sp
   return layout;
 }
 
-/// The size of the nodes in which a pointwise sweep keeps the order that the options name, or 1. A GPU is
-/// faster with single rows, whose levels share a launch.
+/// Whether a pointwise sweep stores the blocks that the options name as nodes. That saves memory, but no
+/// time, so it does not look for blocks by itself. On a GPU it would lose the launch that thin levels share.
 template <class Space, class Csr, class Options>
-Index node_size_for(const Space& space, const Csr& A, const Options& options) {
-  if (!Backend<Space>::sweeps_tiles || options.ordering == Ordering::cluster || options.colors ||
-      options.coloring || options.order || options.subset)
-    return 1;
-  if (options.block_size > 0)
-    return fits_nodes(space, A, options.block_size, options.long_row_threshold) ? options.block_size : 1;
-  return options.ordering == Ordering::multicolor ? 1 : find_node_size(space, A, options.long_row_threshold);
+bool sweeps_nodes(const Space& space, const Csr& A, const Options& options) {
+  return Backend<Space>::sweeps_tiles && !options.coloring &&
+         fits_nodes(space, A, options.block_size, options.long_row_threshold);
 }
 
 /// For GaussSeidelOptions.
@@ -61,8 +57,8 @@ typename Stored::Layout lay_out_in_order(const char* call, const Space& space, c
                                          const Options& options) {
   check_order_options(call, options, A.num_rows);
   const StorageFormat format = format_for(call, A, options);
-  if (const Index size = node_size_for(space, A, options); size > 1)
-    return lay_out_nodes_in_order<Stored>(call, space, A, options, size, 1);
+  if (sweeps_nodes(space, A, options))
+    return lay_out_nodes_in_order<Stored>(call, space, A, options, options.block_size, 1);
   return lay_out_along<Stored>(call, space, A, format,
                                order_rows<Stored>(call, space, A, options, format.long_row_threshold), 1);
 }

@@ -5,18 +5,15 @@
 #include <seidel/multigrid/detail/numbering.hpp>
 #include <seidel/solver/detail/cg_iteration.hpp>
 
-namespace seidel {
-
-template <class Scalar, class Ordinal, class Offset, class Device>
-class Multigrid;
-
-namespace detail {
+namespace seidel::detail {
 
 /// Not a type derived from it, which may have a `precondition` of its own.
 template <class Preconditioner>
-inline constexpr bool is_multigrid = false;
-template <class... Types>
-inline constexpr bool is_multigrid<Multigrid<Types...>> = true;
+using OwnMultigridType =
+    std::enable_if_t<std::is_same_v<Preconditioner, typename Preconditioner::impl_multigrid>>;
+
+template <class Preconditioner>
+inline constexpr bool is_multigrid = is_valid<OwnMultigridType, Preconditioner>;
 
 template <class Sys, class Driver, class SomeMatrix>
 bool can_keep_numbering(const Sys& system, const Driver& driver, const SomeMatrix& A) {
@@ -129,5 +126,4 @@ class MultigridGmres {
   Vector spare_;
 };
 
-}  // namespace detail
-}  // namespace seidel
+}  // namespace seidel::detail
