@@ -84,7 +84,7 @@ class Contest {
       iterations.push_back(solve());
       const double left = seidel::residual_norm(space_, levels_[0].A, x_, b_) / seidel::norm2(space_, b_);
       if (left > 1.01 * tolerance || !std::isfinite(left))
-        throw seidel::Error(title + " did not solve " + name);
+        throw seidel::Error(seidel::detail::concat(title, " did not solve ", name));
       calls.emplace_back(title, solve);
     }
     Times times = time_calls(calls, 1);

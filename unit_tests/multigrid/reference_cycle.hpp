@@ -85,6 +85,7 @@ std::vector<seidel::MultigridLevel<Scalar>> to_levels(const std::vector<PlainLev
 }
 
 /// A last level without a method is solved. A smoother of its own tells each level's order.
+// NOLINTNEXTLINE(misc-no-recursion)
 inline Numbers reference_cycle(const std::vector<PlainLevel>& levels, int visits, const Numbers& b,
                                Numbers x = {}, std::size_t k = 0) {
   const PlainLevel& level = levels[k];

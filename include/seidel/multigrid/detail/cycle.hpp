@@ -72,6 +72,7 @@ class MultigridCycle {
   }
 
  private:
+  // NOLINTNEXTLINE(misc-no-recursion): no deeper than there are levels
   void visit(const Space& space, std::size_t k, Start start, bool keeps) {
     Level<Stored>& level = levels_[k];
     if (!level.engine) return level.solve(space);

@@ -48,6 +48,7 @@ class Multiplier {
 
   HeldMatrix<Stored>& held() const { return *held_; }
 
+  // NOLINTNEXTLINE(misc-no-recursion): a transpose has none of its own
   std::size_t bytes() const {
     return held_->bytes() + narrow_.bytes() + wide_.bytes() + (transpose_ ? transpose_->bytes() : 0);
   }

@@ -109,7 +109,7 @@ struct NodeTiles {
     if (first + lead < 0 || first + lead + height > num_nodes) return;
     for (int k = 0; k < height * size * size; k += 8) prefetch(nodes.rows.block(first + lead), k);
     for (int k = 0; k < size; ++k)
-      nodes.rows.operation.template prefetch_rows<height>((first + lead) * size + k * height,
+      nodes.rows.operation.template prefetch_rows<height>((first + lead) * size + Index{k} * height,
                                                           2 * lead * size);
     prefetch(nodes.factors.triangle[0].slices.slice_begin + first / height, 2 * lead);
   }
@@ -127,7 +127,7 @@ struct NodesInTeams {
   /// Those of one node.
   struct Cells {
     Cell* first;
-    KOKKOS_FUNCTION Cell& operator[](int i) const { return first[i * height]; }
+    KOKKOS_FUNCTION Cell& operator[](int i) const { return first[Index{i} * height]; }
   };
 
   NodeFactors<SomeTriangle, Value> factors;

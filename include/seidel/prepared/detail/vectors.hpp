@@ -31,7 +31,8 @@ Array<Value, Memory> view_of(const PermutedVector<Value>& vector, Index count) {
 /// The first slots as `count` columns.
 template <class Scalar, class Value>
 Columns<Scalar> as_columns(const PermutedVector<Value>& vector, Index rows, Index count) {
-  return {reinterpret_cast<Scalar*>(vector.slots), rows, count, sizeof(Value) / sizeof(Scalar), 1};
+  constexpr Index whole = sizeof(Value), one = sizeof(Scalar);
+  return {reinterpret_cast<Scalar*>(vector.slots), rows, count, whole / one, 1};
 }
 
 template <class Value>

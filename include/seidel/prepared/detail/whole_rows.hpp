@@ -12,7 +12,7 @@ typename Stored::Layout lay_out_whole_rows(const char* call, const Space& space,
                                            const typename Stored::Csr& A) {
   const Index size = find_node_size(space, A, 0);
   if (size == 1) {
-    const Index threshold =
+    const auto threshold =
         smaller<Index>(automatic_long_row_threshold(A.num_rows, length(A.entries)), no_source);
     return lay_out_by_length<Stored>(call, space, A, {threshold, whole_rows});
   }

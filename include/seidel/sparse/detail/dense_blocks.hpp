@@ -37,7 +37,7 @@ bool has_dense_blocks(const Space& space, const Csr& A, Index size, Index most_b
   if (entries == 0 || A.num_rows % size != 0 || A.num_cols % size != 0 || entries % (size * size) != 0)
     return false;
   const BreaksBlocks<Csr> breaks{A, size, most_blocks};
-  const Index sample = smaller<Index>(A.num_rows, 256);
+  const auto sample = smaller<Index>(A.num_rows, 256);
   return find_first(space, label, sample, breaks) == sample &&
          find_first(space, label, A.num_rows, breaks) == A.num_rows;
 }
