@@ -2,7 +2,7 @@
 #pragma once
 
 #include <seidel/prepared/detail/input_reader.hpp>
-#include <seidel/reduce/reduce.hpp>
+#include <seidel/reduce/vectors.hpp>
 #include <seidel/smoother/detail/elimination.hpp>
 #include <seidel/smoother/detail/sorted_rows.hpp>
 #include <seidel/sparse/detail/validate.hpp>
