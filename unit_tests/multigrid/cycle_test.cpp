@@ -42,6 +42,42 @@ TEST(Multigrid, EqualsASequentialCycleOnRandomHierarchies) {
   }
 }
 
+TEST(Multigrid, LeavesAColorOutOfItsTransfersOnlyIfTheSweepsSolveIt) {
+  Random random(406);
+  // Each color must be large enough for a launch of its own.
+  auto levels = grid_levels(seidel::detail::Backend<Space>::sweeps_tiles ? 128 : 640, 2);
+  for (PlainLevel& level : levels) level.method = method_named("multicolor");
+  levels[0].method.parameters += " zero_diagonal=skip";
+  const Numbers r = random_numbers(random, levels[0].A.num_rows());
+  const auto built = [&](const Sweep& before, const Sweep& after) {
+    levels[0].before = before;
+    levels[0].after = after;
+    Multigrid multigrid(Space(), to_levels(levels));
+    EXPECT_TRUE(near(cycled(multigrid, r), reference_cycle(levels, 1, r), 1e-12));
+    return multigrid;
+  };
+  const std::size_t whole = built({Direction::forward}, {Direction::backward, 1, 0.75}).bytes();
+  EXPECT_EQ(built({Direction::forward}, {Direction::forward}).bytes(), whole);
+  Multigrid trimmed = built({Direction::forward, 2}, {Direction::backward});
+  EXPECT_LT(trimmed.bytes(), whole);
+
+  for (auto& [column, value] : levels[0].A.rows[1]) value *= column == 1 ? 0 : 1;
+  trimmed.update_values(Space(), to_levels(levels));
+  EXPECT_TRUE(near(cycled(trimmed, r), cycled(Multigrid(Space(), to_levels(levels)), r)));
+  EXPECT_EQ(trimmed.bytes(), whole);
+}
+
+TEST(Multigrid, TakesTransfersWithFewLongRows) {
+  Random random(407);
+  std::vector<PlainLevel> levels{{random_hermitian(random, 120, false)}};
+  Matrix P{40, std::vector<Matrix::Row>(120)};
+  for (int k = 0; k < 120 * 40; ++k) P.rows[k / 40].emplace_back(k % 40, random_numbers(random, 1)[0]);
+  add_level(levels, P);
+  smooth_with(levels, "multicolor");
+  const Numbers r = random_numbers(random, 120);
+  EXPECT_TRUE(near(cycled(Multigrid(Space(), to_levels(levels)), r), reference_cycle(levels, 1, r), 1e-11));
+}
+
 TEST(Multigrid, InSinglePrecisionDiffersByItsRounding) {
   Random random(401);
   auto levels = random_levels(random, {600, 120, 30});
@@ -107,6 +143,10 @@ TEST(Multigrid, ByDefaultIsSymmetricAndSaysWhatItChose) {
     EXPECT_TRUE(near({std::inner_product(v.begin(), v.end(), Mu.begin(), Number())},
                      {std::inner_product(u.begin(), u.end(), Mv.begin(), Number())}, 1e-11));
   }
+  Matrix clique{9, std::vector<Matrix::Row>(9)};  // its largest eigenvalue is 5
+  for (int k = 0; k < 81; ++k) clique.rows[k / 9].emplace_back(k % 9, k % 10 == 0 ? 1 : 0.5);
+  const Multigrid wide(Space(), to_levels({{clique}}), {CycleShape::v, seidel::Precision::full, {}, 5});
+  EXPECT_TRUE(mentions(table_of(wide), {"Chebyshev of degree 3", "spectrum is wide"}));
   levels[0].A.rows[9].emplace_back(100, 0.5);
   levels[0].A.rows[3].emplace_back(3, 1e20);
   EXPECT_TRUE(mentions(table_of(Multigrid(Space(), to_levels(levels))), {"not Hermitian"}));
@@ -176,6 +216,19 @@ TEST(Multigrid, TakesNewValuesAndSurvivesBadOnes) {
     const Numbers r = random_numbers(random, 300);
     EXPECT_TRUE(near(cycled(multigrid, r), reference_cycle(changed, 1, r), 1e-12)) << name;
   }
+}
+
+TEST(Multigrid, EstimatesItsPolynomialsAgainForNewValues) {
+  Random random(408);
+  auto levels = random_levels(random, {300, 30, 6});
+  Multigrid multigrid(Space(), to_levels(levels, Given::only_prolongators));
+  for (int i = 0; i < 300; ++i) {
+    for (auto& [column, value] : levels[0].A.rows[i]) value *= column == i ? 3 : 1;
+  }
+  const auto changed = to_levels(levels, Given::only_prolongators);
+  multigrid.update_values(Space(), changed);
+  const Numbers r = random_numbers(random, 300);
+  EXPECT_TRUE(near(cycled(multigrid, r), cycled(Multigrid(Space(), changed), r), 1e-11));
 }
 
 TEST(Multigrid, NamesTheLevelThatIsWrong) {

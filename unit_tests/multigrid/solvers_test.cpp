@@ -2,6 +2,7 @@
 #include <seidel/solver/cg.hpp>
 #include <seidel/solver/gmres.hpp>
 #include "common/errors.hpp"
+#include "common/tool_events.hpp"
 #include "reference_cycle.hpp"
 
 namespace solvers_test {
@@ -79,6 +80,29 @@ TEST(MultigridSolvers, SolveAPureNeumannProblemAndAnotherMatrix) {
     EXPECT_TRUE(seidel::cg(Space(), x, to_csr(A), to_vector(b), multigrid).converged());
     EXPECT_LT(relative_residual(A, to_numbers(x), b), 1e-8);
   }
+}
+
+TEST(MultigridSolvers, KeepTheirVectorsAndNothingThatChangesTheNextSolve) {
+  Random random(423);
+  const auto levels = grid_levels(16, 3);
+  Matrix heavy = levels[0].A;
+  for (auto& [column, value] : heavy.rows[40]) value *= column == 40 ? 1e12 : 1;
+  const auto b = to_vector(random_numbers(random, 256));
+  const auto solved = [&](const Matrix& A, const Multigrid& multigrid) {
+    const auto x = to_vector(Numbers(256));
+    seidel::cg(Space(), x, to_csr(A), b, multigrid);
+    return to_numbers(x);
+  };
+  const Multigrid used(Space(), to_levels(levels));
+  for (const Matrix& A : {levels[0].A, heavy, heavy, levels[0].A})
+    EXPECT_EQ(solved(A, used), solved(A, Multigrid(Space(), to_levels(levels))));
+
+  const auto A = to_csr(levels[0].A);
+  const auto x = to_vector(Numbers(256));
+  const ToolEvents events;
+  seidel::cg(Space(), x, A, b, used);
+  for (const std::string& label : ToolEvents::allocations)
+    EXPECT_EQ(label.find("seidel::solver"), std::string::npos) << label;
 }
 
 TEST(MultigridSolvers, CgsMonitorCannotUseItsCycle) {

@@ -2,6 +2,7 @@
 
 #include <ostream>
 #include <seidel/multigrid/detail/driver.hpp>
+#include <seidel/multigrid/detail/solver_memory.hpp>
 
 namespace seidel {
 
@@ -71,7 +72,7 @@ class Multigrid {
   bool is_symmetric() const { return impl_asymmetry().empty(); }
 
   /// The memory that it holds in memory_space, workspace included.
-  std::size_t bytes() const { return impl_driver().bytes(); }
+  std::size_t bytes() const { return impl_driver().bytes() + (solver_memory_ ? solver_memory_->bytes() : 0); }
 
   /// Prints a table of the levels, their smoothers, and the reasons for those.
   friend std::ostream& operator<<(std::ostream& out, const Multigrid& multigrid) {
@@ -83,6 +84,12 @@ class Multigrid {
   detail::CycleDriver<Stored>& impl_driver() const {
     require_levels();
     return *driver_;
+  }
+  std::shared_ptr<detail::SolverMemory> impl_exchange_memory(
+      const char* call, const execution_space& space, std::shared_ptr<detail::SolverMemory> memory) const {
+    require_levels();
+    const auto hold = order_->hold(call, space);
+    return std::exchange(solver_memory_, std::move(memory));
   }
   std::string impl_asymmetry() const {
     const auto& plans = impl_driver().plans();
@@ -102,6 +109,7 @@ class Multigrid {
   std::unique_ptr<const detail::CallOrder<execution_space>> order_;
   std::int64_t rows_ = 0;
   std::unique_ptr<detail::CycleDriver<Stored>> driver_;
+  mutable std::shared_ptr<detail::SolverMemory> solver_memory_;
 };
 
 template <class Space, class Scalar, class Ordinal, class Offset, class Device>

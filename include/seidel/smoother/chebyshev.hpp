@@ -52,6 +52,11 @@ class ChebyshevMethod : public PolynomialMethod<Stored> {
 
   double largest_eigenvalue() const { return largest_; }
 
+  void take_eigenvalue(double largest) {
+    largest_ = largest;
+    is_estimated_ = true;
+  }
+
   void check_sweep(const char* call, Direction direction, const Scalar& omega) const {
     refuse_direction(call, direction, "updates all rows at once");
     if (omega != Scalar(1)) fail(call, "omega must be 1, since the polynomial sets its own weights");
@@ -62,7 +67,7 @@ class ChebyshevMethod : public PolynomialMethod<Stored> {
                   const typename PointMethod<Stored>::Pool& pool) {
     double largest = largest_;
     this->set_checked_values(call, space, matrix, A, given, pool, [&](const auto& inverses) {
-      if (estimate_steps_ > 0)
+      if (!std::exchange(is_estimated_, false) && estimate_steps_ > 0)
         largest =
             estimate_largest_eigenvalue(space, A, by_row(space, *matrix.layout, inverses), estimate_steps_);
       check_eigenvalue(call, largest);
@@ -131,6 +136,7 @@ class ChebyshevMethod : public PolynomialMethod<Stored> {
 
   int degree_, estimate_steps_;
   double ratio_, boost_, largest_;
+  bool is_estimated_ = false;  // for the values to come
 };
 
 }  // namespace detail

@@ -2,7 +2,6 @@
 
 #include <seidel/solver/detail/eisenstat.hpp>
 #include <seidel/solver/detail/multigrid_forms.hpp>
-#include <seidel/solver/detail/null_vectors.hpp>
 #include <seidel/solver/detail/plain_cg.hpp>
 #include <seidel/solver/detail/refine.hpp>
 #include <seidel/solver/detail/solve_call.hpp>
@@ -59,10 +58,7 @@ SolveResult cg(const Space& space, const X& x, const Matrix& matrix, const B& b,
                    "use GMRES");
     }
   }
-  return detail::naming_memory_errors(call, [&] {
-    detail::System<Space, decltype(A.entries)> system(space, A);
-    system.take_preconditioner(preconditioner);
-    detail::take_null_vectors(call, system, null_vectors);
+  return detail::with_system(call, space, A, preconditioner, null_vectors, [&](const auto& system) {
     const auto solve = [&](auto&& form) {
       if (options.show_program) options.show_program(form.program.listing(), form.program.graphviz());
       return detail::refine(call, system, detail::Krylov::cg, form, x, b, options);

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <seidel/solver/detail/least_squares.hpp>
 #include <seidel/solver/detail/multigrid_forms.hpp>
-#include <seidel/solver/detail/null_vectors.hpp>
 #include <seidel/solver/detail/refine.hpp>
 #include <seidel/solver/detail/solve_call.hpp>
 #include <vector>
@@ -95,14 +94,11 @@ SolveResult gmres(const Space& space, const X& x, const Matrix& matrix, const B&
   // A cycle can use no more vectors than there are iterations or dimensions.
   const auto restart = std::min<detail::Index>(
       {options.restart > 0 ? options.restart : 50, options.max_iterations, A.entries.num_rows});
-  return detail::naming_memory_errors(call, [&] {
-    detail::System<Space, decltype(A.entries)> system(space, A);
-    system.take_preconditioner(preconditioner);
-    detail::take_null_vectors(call, system, null_vectors);
+  return detail::with_system(call, space, A, preconditioner, null_vectors, [&](const auto& system) {
     if constexpr (detail::is_multigrid<Preconditioner>) {
       auto& driver = preconditioner.impl_driver();
       if (detail::can_keep_numbering(system, driver, A)) {
-        using Sys = decltype(system);
+        using Sys = std::decay_t<decltype(system)>;
         const detail::MultigridGmres<Sys, std::decay_t<decltype(driver)>, detail::Gmres<Sys>> method(
             system, driver, restart);
         return detail::refine(call, system, detail::Krylov::gmres, method, x, b, options);

@@ -126,4 +126,11 @@ struct AdvanceSolution {
   }
 };
 
+template <class Real>
+struct ReportScalars {
+  const CgScalars<Real>* scalars;
+  CgScalars<Real>* on_host;
+  KOKKOS_FUNCTION void operator()(Index /*only*/) const { *on_host = *scalars; }
+};
+
 }  // namespace seidel::detail

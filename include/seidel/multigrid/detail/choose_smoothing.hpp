@@ -23,11 +23,17 @@ bool has_two_colors(const char* call, const Space& space, const typename Outer::
   return order_rows<Outer>(call, space, A, first_fit, threshold).color_offsets.size() <= 3;
 }
 
-/// With the reason.
+template <class Outer>
+struct ChosenSmoothing {
+  SmoothingFor<Outer> smoothing;
+  std::string reason;
+  double largest_eigenvalue = 0;  // of dinv A, if the choice took it
+};
+
 template <class Outer, class Space>
-std::pair<SmoothingFor<Outer>, std::string> choose_smoothing(
-    const char* call, const Space& space, const std::vector<PlainLevel<typename Outer::Csr>>& levels,
-    std::size_t k) {
+ChosenSmoothing<Outer> choose_smoothing(const char* call, const Space& space,
+                                        const std::vector<PlainLevel<typename Outer::Csr>>& levels,
+                                        std::size_t k) {
   const auto& A = levels[k].A;
   typename GaussSeidelMethod<Outer>::Options sweeps;
   typename ChebyshevMethod<Outer>::Options polynomial;
@@ -36,12 +42,17 @@ std::pair<SmoothingFor<Outer>, std::string> choose_smoothing(
   if (k == 0 && has_two_colors<Outer>(call, space, A))
     return {{sweeps, {Direction::forward}}, "it has two colors"};
   const bool coarsens_gently = levels.size() > 1 && 5 * levels[1].A.num_rows > levels[0].A.num_rows;
-  polynomial.degree = coarsens_gently ? 1 : 2;
-  polynomial.eigenvalue_ratio = 10;
-  polynomial.boost = 1.05;
-  return {
-      {polynomial},
-      coarsens_gently ? "gentle coarsening needs little smoothing" : "steep coarsening needs more smoothing"};
+  const double largest = estimate_largest_eigenvalue(space, A, inverse_diagonal(space, A), 20);
+  const auto of_degree = [&](int degree, double ratio, const char* reason) {
+    polynomial.degree = degree;
+    polynomial.eigenvalue_ratio = ratio;
+    polynomial.boost = 1.05;
+    return ChosenSmoothing<Outer>{{polynomial}, reason, largest};
+  };
+  if (coarsens_gently) return of_degree(1, 10, "gentle coarsening needs little smoothing");
+  // Diagonal dominance keeps it below 2. The polynomial must reach down as far, however high it begins.
+  if (largest > 3.5) return of_degree(3, 30, "its spectrum is wide");
+  return of_degree(2, 10, "steep coarsening needs more smoothing");
 }
 
 }  // namespace seidel::detail

@@ -115,10 +115,11 @@ class MultigridCycle {
 
   void add_smoother(const char* call, const Space& space, std::size_t k, const std::vector<Plain>& given,
                     const typename Stored::Csr& A, const std::optional<SmoothingFor<Outer>>& chosen) {
-    const auto [smoothing, reason] =
-        chosen ? std::pair{*chosen, std::string("as given")} : choose_smoothing<Outer>(call, space, given, k);
+    const auto [smoothing, reason, largest_eigenvalue] =
+        chosen ? ChosenSmoothing<Outer>{*chosen, "as given"} : choose_smoothing<Outer>(call, space, given, k);
     Level<Stored>& level = levels_[k];
     level.engine = level_engine<Outer, Stored>(call, space, A, given[k].block_size, smoothing.method);
+    if (largest_eigenvalue > 0) level.engine->take_eigenvalue(largest_eigenvalue);
     level.before = smoothing.before;
     level.after = smoothing.after.value_or(mirrored(smoothing.before));
     for (const Sweep& sweep : std::array{level.before, level.after}) {
@@ -137,14 +138,19 @@ class MultigridCycle {
 
   void add_transfers(const char* call, const Space& space, std::size_t k, const Plain& given,
                      const Level<Stored>* earlier) {
-    const auto fine = levels_[k].numbering(), coarse = levels_[k + 1].numbering();
+    Level<Stored>& level = levels_[k];
+    const auto fine = level.numbering(), coarse = levels_[k + 1].numbering();
+    const Index rows = level.corrected_rows = level.rows_to_correct(), coarse_rows = levels_[k + 1].rows;
+    if (earlier != nullptr && earlier->corrected_rows != rows) earlier = nullptr;
     const std::string P = level_name(call, k, "P"), R = level_name(call, k, "R");
-    levels_[k].prolongator = {P.c_str(), space,
-                              renumbered(space, rounded(P.c_str(), space, given.P), fine, coarse),
-                              earlier != nullptr ? &earlier->prolongator : nullptr};
-    levels_[k].restriction = {R.c_str(), space,
-                              renumbered(space, rounded(R.c_str(), space, given.R), coarse, fine),
-                              earlier != nullptr ? &earlier->restriction : nullptr};
+    level.prolongator = {
+        P.c_str(), space,
+        renumbered(space, rounded(P.c_str(), space, given.P), fine, rows, coarse, coarse_rows),
+        earlier != nullptr ? &earlier->prolongator : nullptr};
+    level.restriction = {
+        R.c_str(), space,
+        renumbered(space, rounded(R.c_str(), space, given.R), coarse, coarse_rows, fine, rows),
+        earlier != nullptr ? &earlier->restriction : nullptr};
   }
 
   std::string find_asymmetry(const Space& space, std::size_t k, const Plain& given) const {

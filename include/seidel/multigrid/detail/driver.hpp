@@ -133,7 +133,6 @@ class CycleDriverFor final : public CycleDriver<Outer> {
 
   CgScalars<Real> step_cg(const Space& space) override {
     cg_graph_.run(space, [this](const Space& on) { launch_cg_step(on); });
-    deep_copy_on(space, scalars_on_host_, scalars_);
     fence(space, "seidel::cg");
     return scalars_on_host_(0);
   }
@@ -191,6 +190,8 @@ class CycleDriverFor final : public CycleDriver<Outer> {
     using Advance = UsersTerms<int, AdvanceSolution<Scalar, Inner>, 1>;
     reduce_as(space, "seidel::Multigrid::advance", Update<Advance>{{{rows, 1}, {cg_, top().b}}},
               op::norm2(view_of<Memory>(cg_.r, rows)).into(Kokkos::View<Real, Memory>(&cg_.scalars->norm)));
+    for_each(space, "seidel::Multigrid::report", 1,
+             ReportScalars<Real>{cg_.scalars, scalars_on_host_.data()});
   }
 
   std::vector<LevelPatterns<Csr>> patterns_;

@@ -36,6 +36,7 @@ struct Level {
   using Vector = PermutedVector<Scalar>;
 
   Index rows = 0;
+  Index corrected_rows = 0;                // the first positions, which alone the transfers read and write
   std::unique_ptr<Engine<Stored>> engine;  // null if the level is solved
   Array<Scalar, Memory> inverse;
   Sweep before, after;
@@ -46,8 +47,25 @@ struct Level {
   Swept<Scalar> swept;
 
   Numbering<typename Stored::ordinal_type> numbering() const {
-    if (!engine) return {};
+    if (!engine || engine->layout().keeps_numbering) return {};
     return {engine->layout().order.data(), engine->layout().position.data()};
+  }
+
+  /// A forward sweep with an omega of 1 leaves no residual in its last color, and a backward one overwrites
+  /// that color first. So the transfers can leave it out, which on two colors is half of them.
+  Index rows_to_correct() const {
+    const auto solves = [](const Sweep& sweep, Direction direction) {
+      return sweep.direction == direction && sweep.count > 0 && sweep.omega == 1;
+    };
+    if (!engine || engine->splitting() != Splitting::sor || !solves(before, Direction::forward) ||
+        !solves(after, Direction::backward))
+      return rows;
+    const auto& layout = engine->layout();
+    const Diagonal<Scalar>& diagonal = engine->matrix().values.diagonal;
+    if (layout.stages.empty() || layout.format.node_size > 1 || !diagonal.are_reciprocal || diagonal.may_skip)
+      return rows;
+    const Stage& last = layout.stages.back();
+    return last.kind == StageKind::level && last.end == rows ? last.begin : rows;
   }
 
   void allocate_vectors(const Space& space) {

@@ -1,4 +1,4 @@
-// How large a level's entries are, for judging what is only rounding.
+// A level's diagonal, and how large its entries are, for judging what is only rounding.
 #pragma once
 
 #include <limits>
@@ -8,12 +8,32 @@
 namespace seidel::detail {
 
 template <class Csr>
-KOKKOS_FUNCTION double diagonal_magnitude(const Csr& A, Index row) {
+KOKKOS_FUNCTION typename Csr::scalar_type diagonal_of(const Csr& A, Index row) {
   typename Csr::scalar_type sum = 0;
   for (auto k = A.row_map(row); k < A.row_map(row + 1); ++k) {
     if (static_cast<Index>(A.entries(k)) == row) sum += A.values(k);
   }
-  return magnitude(sum);
+  return sum;
+}
+
+template <class Csr>
+struct InvertDiagonalEntry {
+  Csr A;
+  typename Csr::scalar_type* inverses;
+
+  KOKKOS_FUNCTION void operator()(Index row) const {
+    const auto inverse = reciprocal(diagonal_of(A, row));
+    inverses[row] = is_finite(inverse) ? inverse : 0;
+  }
+};
+
+/// It is 0 for a row without a diagonal.
+template <class Space, class Csr>
+auto inverse_diagonal(const Space& space, const Csr& A) {
+  static const std::string label = "seidel::Multigrid::inverse_diagonal";
+  auto inverses = allocate<typename Csr::scalar_type, typename Csr::memory_space>(space, label, A.num_rows);
+  for_each(space, label, A.num_rows, InvertDiagonalEntry<Csr>{A, inverses.data()});
+  return inverses;
 }
 
 template <class Csr>
@@ -29,7 +49,7 @@ struct FindCoarseNoise {
       double weight = 0;
       for (auto j = P.row_map(fine); j < P.row_map(fine + 1); ++j)
         weight += static_cast<Index>(P.entries(j)) == row ? magnitude(P.values(j)) : 0;
-      terms += magnitude(R.values(k)) * diagonal_magnitude(A, fine) * weight;
+      terms += magnitude(R.values(k)) * magnitude(diagonal_of(A, fine)) * weight;
     }
     noise[row] = 256 * epsilon * terms;
   }

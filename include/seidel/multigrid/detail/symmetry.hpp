@@ -61,7 +61,7 @@ struct FindUnitScale {
   double* scales;
 
   KOKKOS_FUNCTION void operator()(Index row) const {
-    const double size = diagonal_magnitude(A, row);
+    const double size = magnitude(diagonal_of(A, row));
     scales[row] = size > 0 ? 1 / math::sqrt(size) : 1;
   }
 };

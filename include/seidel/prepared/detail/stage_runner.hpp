@@ -25,26 +25,14 @@ class StageRunner {
 
   /// Calls operation(p, product) for the positions [begin, end), in any order.
   template <class Value, class Operation>
-  void run_unordered(const std::string& label, Index begin, Index end, Multiplicands<Value> x,
+  void run_unordered(const std::string& label, Index begin, Index end, const Multiplicands<Value>& x,
                      const Operation& operation) const {
-    const Multiplicands<Value> given = x;
-    if (layout.format.is_one_sided) x.by_side[lower] = {};
     if (const Index size = layout.format.node_size; size > 1) {
       return launch_nodes(space, label, matrix, {StageKind::level, begin / size, end / size, 0, 0}, lower,
-                          x.by_side[lower], x.by_side[upper],
-                          UnorderedNodes<Scalar, Value, Operation>{matrix.inside_nodes(), given, operation});
+                          stored_sides(x).by_side[lower], x.by_side[upper],
+                          UnorderedNodes<Scalar, Value, Operation>{matrix.inside_nodes(), x, operation});
     }
-    if (!layout.format.is_whole()) multiply_long_rows(begin, end, given);
-    if constexpr (!Backend<Space>::sweeps_tiles && sizeof(Value) <= 8) {
-      if (const int lanes = lanes_for(end - begin, x); lanes > 0) {
-        constexpr int height = Triangle::height;
-        return launch_teams(label, divide_up(end, height) - begin / height, height * lanes,
-                            LaneProducts<Space, Triangle, Value, Operation>{products(x, operation), begin,
-                                                                            end, ceil_log2(lanes)},
-                            scratch_bytes<Value>(height * lanes));
-      }
-    }
-    launch_rows(space, label, begin, end, products(x, operation));
+    run_unordered_rows(label, begin, end, x, operation);
   }
 
   /// The same for the positions of a list, in a matrix without nodes.
@@ -81,9 +69,9 @@ class StageRunner {
   void run_bundles(const Stage& stage, const Operation& operation, const BundleBuffers<Value>& buffers,
                    const std::optional<Operation>& back) const {
     if (operation.ahead_product() == AheadProduct::first) {
-      run_unordered(Operation::labels().ahead, stage.begin, stage.end,
-                    Multiplicands<Value>::only(opposite(operation.behind()), operation.x),
-                    TakeAhead<Operation>{operation});
+      run_unordered_rows(Operation::labels().ahead, stage.begin, stage.end,
+                         Multiplicands<Value>::only(opposite(operation.behind()), operation.x),
+                         TakeAhead<Operation>{operation});
     }
     launch_bundles(space, matrix, stage, operation, back, buffers);
   }
@@ -111,6 +99,29 @@ class StageRunner {
   using Ordinal = typename Stored::ordinal_type;
   using Scalar = typename Stored::scalar_type;
   using Triangle = typename Stored::Triangle;
+
+  template <class Value>
+  Multiplicands<Value> stored_sides(Multiplicands<Value> x) const {
+    if (layout.format.is_one_sided) x.by_side[lower] = {};
+    return x;
+  }
+
+  template <class Value, class Operation>
+  void run_unordered_rows(const std::string& label, Index begin, Index end, const Multiplicands<Value>& given,
+                          const Operation& operation) const {
+    const Multiplicands<Value> x = stored_sides(given);
+    if (!layout.format.is_whole()) multiply_long_rows(begin, end, given);
+    if constexpr (!Backend<Space>::sweeps_tiles && sizeof(Value) <= 8) {
+      if (const int lanes = lanes_for(end - begin, x); lanes > 0) {
+        constexpr int height = Triangle::height;
+        return launch_teams(label, divide_up(end, height) - begin / height, height * lanes,
+                            LaneProducts<Space, Triangle, Value, Operation>{products(x, operation), begin,
+                                                                            end, ceil_log2(lanes)},
+                            scratch_bytes<Value>(height * lanes));
+      }
+    }
+    launch_rows(space, label, begin, end, products(x, operation));
+  }
 
   template <class Rows>
   void run_nodes(const Stage& stage, const Rows& rows) const {

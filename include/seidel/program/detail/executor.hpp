@@ -151,11 +151,8 @@ class Executor {
     if (!stretch.is_replayable || !Replay<Space>::is_possible(space)) return launch_all(space);
     if (stretch.replay.is_recorded()) return stretch.replay.run(space);
     launch_all(space);
-    // A program that runs once should not pay for a recording. Pretended limits can send any kernel to
-    // level 1.
-    if (++stretch.runs != 2) return;
-    const launch::Settings settings = launch::settings();
-    if (settings.records_graphs && !settings.limits) stretch.replay.record(space, launch_all);
+    // A program that runs once should not pay for a recording.
+    if (++stretch.runs == 2 && may_record_graphs()) stretch.replay.record(space, launch_all);
   }
 
   static void complete(Future& future) {

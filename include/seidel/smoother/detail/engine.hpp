@@ -17,6 +17,8 @@ class Engine : public HeldMatrix<Stored> {
 
   Sweep default_sweep;
 
+  Splitting splitting() const { return splitting_; }
+
   /// That of the default sweep, if it is a single symmetric one of all of the very matrix that has this
   /// fingerprint.
   Splitting splitting_of(const Fingerprint& other) const {
@@ -37,12 +39,14 @@ class Engine : public HeldMatrix<Stored> {
   /// For a multigrid cycle, which checks the arguments and orders the calls itself.
   virtual bool sweeps_in_place() const = 0;
   virtual Swept<Scalar> sweep_in_place(const Space& space, const SweepArguments<Scalar>& given) = 0;
+  /// Spares the next set_values its estimate of dinv A's largest eigenvalue, if it makes one.
+  virtual void take_eigenvalue(double largest) = 0;
   /// An engine that shares this one's layout and workspace, and whose set_values leaves this one as it is.
   virtual std::unique_ptr<Engine> with_room_for_new_values(const Space& space) const = 0;
 
  protected:
-  Engine(const Space& space, const Csr& A, Splitting splitting)
-      : HeldMatrix<Stored>(space, A, "smoother"), splitting_(splitting) {}
+  Engine(const Space& space, const Csr& A, Splitting of_method)
+      : HeldMatrix<Stored>(space, A, "smoother"), splitting_(of_method) {}
 
  private:
   Splitting splitting_;
@@ -116,6 +120,8 @@ class EngineFor final : public Engine<Stored> {
       fail(given.call, SomeMethod::name, " cannot sweep in place");
     }
   }
+
+  void take_eigenvalue(double largest) override { method_.take_eigenvalue(largest); }
 
   std::unique_ptr<Engine<Stored>> with_room_for_new_values(const Space& space) const override {
     auto other = std::make_unique<EngineFor>(*this);

@@ -42,6 +42,7 @@ struct Method {
 
   void check_sweep(const char* /*call*/, Direction /*direction*/, const Scalar& /*omega*/) const {}
   bool is_symmetric() const { return true; }
+  void take_eigenvalue(double /*largest*/) {}
   /// On a copy: replaces any array that set_values writes in place.
   void make_room_for_new_values(const typename Stored::execution_space& /*space*/) {}
   std::size_t bytes() const { return 0; }

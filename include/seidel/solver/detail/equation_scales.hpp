@@ -50,6 +50,18 @@ struct FindSources {
   }
 };
 
+template <class Find>
+struct IsPenalized {
+  Find find;
+  KOKKOS_FUNCTION bool operator()(Index i) const { return find.is_penalized(i); }
+};
+
+template <class Find>
+struct StoreSourceWithoutPenalties {
+  Find find;
+  KOKKOS_FUNCTION void operator()(Index i) const { find(i, 0); }
+};
+
 /// Rows whose d have the same exponent, but for its last two bits, form a class and convert alike. This finds
 /// the largest s_j / d_j^p of each class. Positive doubles are ordered as their bits are.
 template <class Rows, class Sources>
@@ -134,9 +146,14 @@ void store_equation_scales(const Space& space, const Reals& scales, const Matrix
                            const RowScales<Space, Matrix>& matrix, const Vector& x, const Reals& terms,
                            const Vector& b) {
   using Sizes = EquationSizes<Reals, Vector>;
-  const FindSources<Matrix, typename RowScales<Space, Matrix>::Rows, Sizes, Reals, Vector> find{
-      A, matrix.rows(), {terms, b}, x, scales};
-  store_segments(space, "seidel::solver::sources", A.row_map, length(A.entries), Sum<double>{}, find, find);
+  using Find = FindSources<Matrix, typename RowScales<Space, Matrix>::Rows, Sizes, Reals, Vector>;
+  const char* const label = "seidel::solver::sources";
+  const Find find{A, matrix.rows(), {terms, b}, x, scales};
+  if (find_first(space, label, A.num_rows, IsPenalized<Find>{find}) < A.num_rows) {
+    store_segments(space, label, A.row_map, length(A.entries), Sum<double>{}, find, find);
+  } else {
+    for_each(space, label, A.num_rows, StoreSourceWithoutPenalties<Find>{find});
+  }
   if (seidel::norm_inf(space, scales) > 0)
     return store_scales_from(space, scales, matrix, find.sizes, scales, matrix.doubt());
   store_scales_from(space, scales, matrix, find.sizes, Sizes{{}, b}, matrix.doubt());

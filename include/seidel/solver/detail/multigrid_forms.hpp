@@ -7,14 +7,6 @@
 
 namespace seidel::detail {
 
-/// Not a type derived from it, which may have a `precondition` of its own.
-template <class Preconditioner>
-using OwnMultigridType =
-    std::enable_if_t<std::is_same_v<Preconditioner, typename Preconditioner::impl_multigrid>>;
-
-template <class Preconditioner>
-inline constexpr bool is_multigrid = is_valid<OwnMultigridType, Preconditioner>;
-
 template <class Sys, class Driver, class SomeMatrix>
 bool can_keep_numbering(const Sys& system, const Driver& driver, const SomeMatrix& A) {
   return !system.remove_null_vectors && A.print && driver.plans()[0].rows == system.A.num_rows &&

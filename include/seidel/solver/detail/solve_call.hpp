@@ -1,7 +1,7 @@
-// The checks on the arguments of CG and GMRES.
+// What CG and GMRES do first: check their arguments, and make a System of them.
 #pragma once
 
-#include <seidel/solver/detail/system_matrix.hpp>
+#include <seidel/solver/detail/null_vectors.hpp>
 #include <seidel/solver/options.hpp>
 
 namespace seidel::detail {
@@ -34,6 +34,36 @@ auto accept_solve_call(const char* call, const Space& space, const X& x, const M
     if (const Index row = first_non_finite(space, x); row < A.num_rows)
       fail(call, "the initial x is not finite in row ", row);
     return accepted;
+  });
+}
+
+/// Not a type derived from it, which may have a `precondition` of its own.
+template <class Preconditioner>
+using OwnMultigridType =
+    std::enable_if_t<std::is_same_v<Preconditioner, typename Preconditioner::impl_multigrid>>;
+
+template <class Preconditioner>
+inline constexpr bool is_multigrid = is_valid<OwnMultigridType, Preconditioner>;
+
+/// Returns solve(system). It takes what the last solve has left in a Multigrid, so one that runs beside it
+/// finds nothing.
+template <class Space, class Matrix, class Preconditioner, class NullVectors, class Solve>
+SolveResult with_system(const char* call, const Space& space, const SystemMatrix<Matrix>& A,
+                        const Preconditioner& preconditioner, const NullVectors& null_vectors,
+                        const Solve& solve) {
+  return naming_memory_errors(call, [&] {
+    using Kept = KeptBySolver<Space, Matrix>;
+    std::shared_ptr<Kept> kept;
+    if constexpr (is_multigrid<Preconditioner>) {
+      kept = std::dynamic_pointer_cast<Kept>(preconditioner.impl_exchange_memory(call, space, nullptr));
+      if (!kept) kept = std::make_shared<Kept>();
+    }
+    System<Space, Matrix> system(space, A, kept.get());
+    system.take_preconditioner(preconditioner);
+    take_null_vectors(call, system, null_vectors);
+    SolveResult result = solve(system);
+    if constexpr (is_multigrid<Preconditioner>) preconditioner.impl_exchange_memory(call, space, kept);
+    return result;
   });
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <functional>
-#include <seidel/solver/detail/row_scales.hpp>
+#include <seidel/solver/detail/kept_by_solver.hpp>
 #include <seidel/solver/detail/system_matrix.hpp>
 #include <seidel/solver/detail/vector_updates.hpp>
 #include <utility>
@@ -95,13 +95,16 @@ struct System {
   System(const Space& instance, Matrix matrix)
       : space(instance), A(std::move(matrix)), row_scales(space, A) {}
 
-  System(const Space& instance, const SystemMatrix<Matrix>& matrix)
+  /// `earlier` may be null.
+  System(const Space& instance, const SystemMatrix<Matrix>& matrix, KeptBySolver<Space, Matrix>* earlier)
       : space(instance),
         A(matrix.entries),
         own_product(matrix.multiply),
         has_entries(matrix.has_entries),
-        row_scales(has_entries ? RowScales<Space, Matrix>(space, A)
-                               : RowScales<Space, Matrix>(probe_sign())) {}
+        kept(earlier),
+        row_scales(!has_entries                      ? RowScales<Space, Matrix>(probe_sign())
+                   : kept != nullptr && matrix.print ? kept->row_scales(space, A, *matrix.print)
+                                                     : RowScales<Space, Matrix>(space, A)) {}
 
   /// Keeps a reference to it.
   template <class Preconditioner>
@@ -120,6 +123,7 @@ struct System {
   Matrix A;
   std::function<void(const Vector& y, const Vector& x)> own_product;  // empty for that of A
   bool has_entries = true;
+  KeptBySolver<Space, Matrix>* kept = nullptr;
   RowScales<Space, Matrix> row_scales;
   bool has_smoother = false;
   std::function<void(const Vector& z, const Vector& r)> preconditioner;
@@ -127,8 +131,15 @@ struct System {
       with_product;                                        // also y = A z, or empty
   std::function<void(const Vector&)> remove_null_vectors;  // empty if none were given
 
-  Vector new_vector(const char* label) const { return allocate<Scalar, Memory>(space, label, A.num_rows); }
-  Reals new_reals(const char* label) const { return allocate<Real, Memory>(space, label, A.num_rows); }
+  /// They are not initialized.
+  Vector new_vector(const char* label) const {
+    return kept != nullptr ? kept->vectors.take(space, label, A.num_rows)
+                           : allocate<Scalar, Memory>(space, label, A.num_rows);
+  }
+  Reals new_reals(const char* label) const {
+    return kept != nullptr ? kept->reals.take(space, label, A.num_rows)
+                           : allocate<Real, Memory>(space, label, A.num_rows);
+  }
 
   void project(const Vector& x) const {
     if (remove_null_vectors) remove_null_vectors(x);
