@@ -2,17 +2,21 @@
 
 find_package(MPI REQUIRED COMPONENTS CXX)
 find_package(Ifpack2 REQUIRED)
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(PETSc REQUIRED IMPORTED_TARGET PETSc>=3.18)
 
 # Ifpack2_LIBRARIES would also name the libraries of its optional partners, which need not be installed.
 add_library(seidel_trilinos INTERFACE)
-target_include_directories(seidel_trilinos SYSTEM INTERFACE ${Ifpack2_INCLUDE_DIRS})
+find_path(seidel_trilinos_headers Ifpack2_Relaxation.hpp HINTS ${Ifpack2_INCLUDE_DIRS} PATH_SUFFIXES trilinos REQUIRED)
+target_include_directories(seidel_trilinos SYSTEM INTERFACE ${seidel_trilinos_headers})
 target_link_libraries(seidel_trilinos INTERFACE MPI::MPI_CXX)
-foreach(name ifpack2 belostpetra belos tpetra tpetraclassic kokkoskernels teuchoskokkoscomm teuchoskokkoscompat
-             teuchosnumerics teuchoscomm teuchosparameterlist teuchoscore kokkoscontainers)
-  find_library(seidel_${name}_library NAMES trilinos_${name} ${name} HINTS ${Ifpack2_LIBRARY_DIRS} REQUIRED)
-  target_link_libraries(seidel_trilinos INTERFACE ${seidel_${name}_library})
+set(required muelu-adapters muelu xpetra ifpack2 belostpetra belos tpetra tpetraclassic kokkoskernels teuchoskokkoscomm
+             teuchoskokkoscompat teuchosnumerics teuchoscomm teuchosparameterlist teuchoscore kokkoscontainers)
+foreach(name ${required} muelu-interface xpetra-sup) # the last two are older versions'
+  find_library(seidel_${name}_library NAMES trilinos_${name} ${name} HINTS ${Ifpack2_LIBRARY_DIRS})
+  if(seidel_${name}_library)
+    target_link_libraries(seidel_trilinos INTERFACE ${seidel_${name}_library})
+  elseif(name IN_LIST required)
+    message(FATAL_ERROR "SEIDEL_BUILD_MPI needs Trilinos' library ${name}, which was not found")
+  endif()
 endforeach()
 
 # seidel_add_mpi_test(NAME RANKS TARGET ARGUMENT...)

@@ -18,3 +18,15 @@ set(CPACK_DEBIAN_PACKAGE_SECTION libdevel)
 # Not a dependency, since most users build a Kokkos for their hardware.
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libkokkos-dev | libtrilinos-kokkos-dev")
 include(CPack)
+
+# The compiled library is tied to one Kokkos too, so it has an archive of its own, which also holds the headers.
+if(SEIDEL_BUILD_COMPILED)
+  set(name ${CPACK_PACKAGE_NAME}-compiled-${PROJECT_VERSION}-${CMAKE_SYSTEM_PROCESSOR})
+  string(TOLOWER ${name} name)
+  file(CONFIGURE OUTPUT CPackCompiledConfig.cmake @ONLY CONTENT [[
+include("@PROJECT_BINARY_DIR@/CPackConfig.cmake")
+set(CPACK_GENERATOR TGZ)
+set(CPACK_PACKAGE_FILE_NAME @name@)
+list(APPEND CPACK_INSTALL_CMAKE_PROJECTS "@PROJECT_BINARY_DIR@" Seidel compiled /)
+]])
+endif()

@@ -3,10 +3,10 @@ foreach(example smooth_and_solve choose_a_smoother matrix_files multigrid own_ke
   add_test(NAME example.${example} COMMAND ${example})
 endforeach()
 
-seidel_use_prebuilt(smooth_and_solve)
-seidel_use_prebuilt(choose_a_smoother)
-seidel_use_prebuilt(products_and_factors)
-seidel_use_prebuilt(multigrid multigrid)
+foreach(example smooth_and_solve choose_a_smoother products_and_factors)
+  target_link_libraries(${example} PRIVATE seidel_solvers)
+endforeach()
+target_link_libraries(multigrid PRIVATE seidel_multigrid)
 
 if(seidel_kokkos_kernels)
   foreach(library Seidel KokkosKernels)

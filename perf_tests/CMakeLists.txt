@@ -18,11 +18,11 @@ seidel_add_benchmark(seidel_perf_reduce cublas reduce.cpp reduction_peers.cpp)
 add_test(NAME perf.reduce_checks_its_results COMMAND seidel_perf_reduce --sizes 20000 --matrices circuit:100)
 
 seidel_add_benchmark(seidel_perf_program cudart program.cpp)
-target_link_libraries(seidel_perf_program PRIVATE seidel_prebuilt)
+target_link_libraries(seidel_perf_program PRIVATE seidel_solvers)
 add_test(NAME perf.program_checks_its_results COMMAND seidel_perf_program poisson:12 --instructions 1000)
 
 seidel_add_benchmark(seidel_perf_scaling cudart scaling.cpp)
-target_link_libraries(seidel_perf_scaling PRIVATE seidel_prebuilt)
+target_link_libraries(seidel_perf_scaling PRIVATE seidel_solvers)
 add_test(NAME perf.scaling_checks_its_results COMMAND seidel_perf_scaling hpcg:4 hpcg:8 arrow:60 arrow:600 dense:20 dense:66)
 
 seidel_add_benchmark(seidel_perf_read cudart read.cpp)
@@ -33,21 +33,21 @@ seidel_configure_target(seidel_peers)
 target_link_libraries(seidel_peers PRIVATE ${seidel_kokkos_kernels})
 
 seidel_add_benchmark(seidel_hpcg cusparse hpcg/main.cpp)
-target_link_libraries(seidel_hpcg PRIVATE seidel_peers seidel_prebuilt_multigrid nlohmann_json::nlohmann_json)
+target_link_libraries(seidel_hpcg PRIVATE seidel_peers seidel_multigrid nlohmann_json::nlohmann_json)
 
 seidel_add_benchmark(seidel_perf_levels cusparse levels.cpp)
-target_link_libraries(seidel_perf_levels PRIVATE seidel_peers seidel_prebuilt)
+target_link_libraries(seidel_perf_levels PRIVATE seidel_peers seidel_solvers)
 
 seidel_add_benchmark(seidel_perf_cycles cusparse cycles.cpp)
-target_link_libraries(seidel_perf_cycles PRIVATE seidel_prebuilt_multigrid)
+target_link_libraries(seidel_perf_cycles PRIVATE seidel_multigrid)
 
 seidel_add_benchmark(seidel_perf_kernels cusparse kernels.cpp kokkos_kernels_products.cpp)
-target_link_libraries(seidel_perf_kernels PRIVATE seidel_prebuilt)
+target_link_libraries(seidel_perf_kernels PRIVATE seidel_solvers)
 add_test(NAME perf.kernels_checks_its_results COMMAND seidel_perf_kernels blocks:5)
 
 if(benchmark_FOUND)
   seidel_add_benchmark(seidel_perf_sweep cusparse sweep.cpp)
-  target_link_libraries(seidel_perf_sweep PRIVATE seidel_peers seidel_prebuilt benchmark::benchmark)
+  target_link_libraries(seidel_perf_sweep PRIVATE seidel_peers seidel_solvers benchmark::benchmark)
   add_test(NAME perf.sweep_checks_its_results
            COMMAND seidel_perf_sweep hpcg:8 weighted:mesh:8 shuffled:circuit:40 tridiagonal:100 --benchmark_out=sweep.json)
 else()

@@ -1,11 +1,11 @@
 // CG with a multigrid cycle on given hierarchies, beside the best polynomial smoother on the baseline SpMV.
 // docs/performance.md has the method.
 #include <CLI/CLI.hpp>
+#include <seidel/multigrid/multigrid.hpp>
 #include <seidel/solver/cg.hpp>
 #include <seidel/sparse/residual_norm.hpp>
 #include "matrix_sets.hpp"
 #include "polynomial_cycle.hpp"
-#include "prebuilt/multigrid.hpp"
 #include "ratio_table.hpp"
 #include "textbook_cg.hpp"
 #include "workloads.hpp"
@@ -41,7 +41,7 @@ seidel::Multigrid<> build(const std::vector<GivenLevel>& given, std::string smoo
     if (!forms_levels) levels[k].R = given[k].R;
     if (smoothers.empty()) continue;
     const std::size_t slash = smoothers.find('/');
-    const auto [method, sweep] = seidel::detail::read_options<double, int, prebuilt::Device>(
+    const auto [method, sweep] = seidel::detail::read_options<double, int, seidel::DefaultDevice>(
         "--smoothers",
         smoothers.substr(0, slash) +
             (smoothers.find("method=block") == 0 ? " singular_block=skip" : " zero_diagonal=skip"));

@@ -1,11 +1,13 @@
 // The kernels around a sweep: products, block storage, triangular solves and incomplete factors.
 // docs/performance.md has the method.
 #include <CLI/CLI.hpp>
+#include <seidel/prepared/prepared_matrix.hpp>
+#include <seidel/smoother/any_smoother.hpp>
+#include <seidel/smoother/triangular_solver.hpp>
 #include "baseline_spmv.hpp"
 #include "kokkos_kernels_products.hpp"
 #include "matrix_sets.hpp"
 #include "plain_loop.hpp"
-#include "prebuilt/smoothers.hpp"
 #include "ratio_table.hpp"
 #include "triangular_peers.hpp"
 #include "workloads.hpp"
@@ -80,8 +82,8 @@ Times time_solves(const Matrix& A, bool has_peer) {
 
 Times time_factors(const Matrix& A) {
   const Space space;
-  const seidel::FactorOptions<int, prebuilt::Device> natural{seidel::Ordering::natural,
-                                                             seidel::SmallPivot::shift},
+  const seidel::FactorOptions<int, seidel::DefaultDevice> natural{seidel::Ordering::natural,
+                                                                  seidel::SmallPivot::shift},
       automatic{seidel::Ordering::automatic, seidel::SmallPivot::shift};
   seidel::Ilu0 in_order(space, A, {natural}), reordered(space, A, {automatic});
   seidel::Dilu dilu(space, A, {automatic});

@@ -1,11 +1,11 @@
 // Sweeps and setups on the levels of multigrid hierarchies and on folders of matrices, in units of one SpMV.
 // docs/performance.md has the method.
 #include <CLI/CLI.hpp>
+#include <seidel/smoother/any_smoother.hpp>
 #include "baseline_spmv.hpp"
 #include "kokkos_kernels_peers.hpp"
 #include "matrix_sets.hpp"
 #include "plain_loop.hpp"
-#include "prebuilt/smoothers.hpp"
 #include "ratio_table.hpp"
 #include "workloads.hpp"
 

@@ -2,9 +2,9 @@
 // fused vector update for each step.
 #pragma once
 
+#include <seidel/smoother/any_smoother.hpp>
 #include <seidel/solver/detail/vector_updates.hpp>
 #include "baseline_spmv.hpp"
-#include "prebuilt/smoothers.hpp"
 
 struct GivenLevel {
   seidel::CsrMatrix<> A, P, R;  // the last has only A

@@ -2,9 +2,9 @@
 #include <CLI/CLI.hpp>
 #include <iostream>
 #include <seidel/io/model_problems.hpp>
+#include <seidel/smoother/any_smoother.hpp>
 #include <seidel/solver/detail/plain_cg.hpp>
 #include "checks.hpp"
-#include "prebuilt/smoothers.hpp"
 #include "timing.hpp"
 #include "workloads.hpp"
 

@@ -2,10 +2,10 @@
 #include <CLI/CLI.hpp>
 #include <cstdio>
 #include <seidel/reduce/vectors.hpp>
+#include <seidel/smoother/any_smoother.hpp>
 #include <seidel/sparse/residual_norm.hpp>
 #include "guards.hpp"
 #include "peak_memory.hpp"
-#include "prebuilt/smoothers.hpp"
 #include "timing.hpp"
 
 namespace {

@@ -1,13 +1,13 @@
 // What is measured on one matrix. Each measurement checks its result.
 #pragma once
 
+#include <seidel/smoother/any_smoother.hpp>
 #include <seidel/solver/cg.hpp>
 #include <seidel/sparse/residual_norm.hpp>
 #include "baseline_spmv.hpp"
 #include "guards.hpp"
 #include "kokkos_kernels_peers.hpp"
 #include "peak_memory.hpp"
-#include "prebuilt/smoothers.hpp"
 #include "sequential.hpp"
 #include "textbook_cg.hpp"
 #ifdef KOKKOS_ENABLE_CUDA

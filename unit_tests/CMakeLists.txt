@@ -24,11 +24,15 @@ function(seidel_add_tests folder)
   # Parsing Kokkos and instantiating what the tests share is most of a file's time.
   set_target_properties(${objects} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 12)
   target_link_libraries(${objects} PRIVATE seidel_test_common)
-  if(NOT folder MATCHES "^(reduce|sparse|ordering|io)$")
-    target_link_libraries(${objects} PUBLIC seidel_prebuilt $<$<STREQUAL:${folder},multigrid>:seidel_prebuilt_multigrid>)
+  if(folder STREQUAL "multigrid")
+    target_link_libraries(${objects} PUBLIC seidel_multigrid)
+  elseif(folder MATCHES "^(smoother|solver)$")
+    target_link_libraries(${objects} PUBLIC seidel_solvers)
+  elseif(NOT folder MATCHES "^(reduce|sparse|ordering|io)$")
+    target_link_libraries(${objects} PUBLIC seidel_smoothers)
   endif()
   if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_BUILD_TYPE STREQUAL "Release" AND NOT "CUDA" IN_LIST Kokkos_DEVICES)
-    # Halves the build. The smoothers come from seidel_prebuilt, and the benchmarks check the rest fully optimized.
+    # Halves the build. The smoothers come from compiled/, and the benchmarks check the rest fully optimized.
     target_compile_options(${objects} PRIVATE -O1)
   endif()
   target_link_libraries(seidel_unit_tests PRIVATE ${objects})
@@ -59,19 +63,19 @@ gtest_discover_tests(seidel_unit_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT
 
 add_executable(seidel_out_of_memory_tests smoother/out_of_memory_test.cpp)
 seidel_configure_target(seidel_out_of_memory_tests)
-target_link_libraries(seidel_out_of_memory_tests PRIVATE seidel_test_common seidel_prebuilt)
+target_link_libraries(seidel_out_of_memory_tests PRIVATE seidel_test_common seidel_smoothers)
 target_compile_options(seidel_out_of_memory_tests PRIVATE $<$<CXX_COMPILER_ID:GNU>:-O0>)
 add_test(NAME OutOfMemory COMMAND seidel_out_of_memory_tests)
 
 # It needs 70 GB on the device, so it is built and run only on request.
 add_executable(seidel_large_tests EXCLUDE_FROM_ALL smoother/large_indices_test.cpp)
 seidel_configure_target(seidel_large_tests)
-target_link_libraries(seidel_large_tests PRIVATE seidel_test_common seidel_prebuilt)
+target_link_libraries(seidel_large_tests PRIVATE seidel_test_common seidel_smoothers)
 
 if(seidel_kokkos_kernels)
   add_executable(seidel_interop_tests interop/drop_in_test.cpp interop/matrices_test.cpp interop/same_meaning_test.cpp)
   seidel_configure_interop(seidel_interop_tests)
-  target_link_libraries(seidel_interop_tests PRIVATE seidel_test_common seidel_prebuilt)
+  target_link_libraries(seidel_interop_tests PRIVATE seidel_test_common seidel_smoothers)
   gtest_discover_tests(seidel_interop_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
 endif()
 

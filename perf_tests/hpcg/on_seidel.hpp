@@ -1,8 +1,8 @@
 // HPCG's V-cycle as a seidel::Multigrid.
 #pragma once
 
+#include <seidel/multigrid/multigrid.hpp>
 #include "levels.hpp"
-#include "prebuilt/multigrid.hpp"
 
 /// The prolongator of an injection, which has a 1 in the row of each coarse point.
 inline seidel::CsrMatrix<> prolongator_of(const Injection& injection) {
@@ -22,7 +22,7 @@ inline seidel::CsrMatrix<> prolongator_of(const Injection& injection) {
 inline std::vector<seidel::MultigridLevel<>> multigrid_levels(const std::vector<Level>& grids,
                                                               const std::string& smoother) {
   const auto [method, sweep] =
-      seidel::detail::read_options<double, int, prebuilt::Device>("--method", smoother);
+      seidel::detail::read_options<double, int, seidel::DefaultDevice>("--method", smoother);
   std::vector<seidel::MultigridLevel<>> levels(grids.size());
   for (std::size_t k = 0; k < grids.size(); ++k) {
     const bool is_last = k + 1 == grids.size();

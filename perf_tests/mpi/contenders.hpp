@@ -3,26 +3,21 @@
 
 #include <petscksp.h>
 #include <seidel/interop/petsc.hpp>
-#include "prebuilt/smoothers.hpp"
-#include "programs/mpi/seidel_solve_mpi/trilinos.hpp"
-
-inline constexpr double cg_tolerance = 1e-8;
-inline constexpr int cg_limit = 10000;
+#include "system.hpp"
 
 /// It reads b and leaves its results in x, both of which the caller holds.
-class Contender {
+class Solver {
  public:
-  virtual ~Contender() = default;
+  virtual ~Solver() = default;
   virtual void set_up() = 0;
-  virtual void sweep_from_zero() = 0;
-  virtual void sweep_from_x() = 0;
   /// From x. Returns the iterations.
   virtual int solve() = 0;
 };
 
-struct MpiSystem {
-  Teuchos::RCP<const trilinos::Matrix> A;
-  trilinos::Vectors x, b;
+class Contender : public Solver {
+ public:
+  virtual void sweep_from_zero() = 0;
+  virtual void sweep_from_x() = 0;
 };
 
 class InTrilinos final : public Contender {
@@ -60,7 +55,7 @@ struct PetscSystem {
   Owned<Mat, MatDestroy> A;
   Owned<Vec, VecDestroy> x, b;
 
-  explicit PetscSystem(MpiSystem& system) {
+  explicit PetscSystem(MpiSystem& system, int block_size = 1) {
     const auto local = system.A->getLocalMatrixHost();
     const PetscInt rows = local.numRows();
     const std::vector<PetscInt> row_map(local.graph.row_map.data(),
@@ -71,11 +66,12 @@ struct PetscSystem {
     }
     must(MatCreate(PETSC_COMM_WORLD, A.out()));
     must(MatSetSizes(A, rows, rows, PETSC_DETERMINE, PETSC_DETERMINE));
+    must(MatSetBlockSize(A, block_size));
     must(MatSetType(A, MATAIJ));
     must(MatSeqAIJSetPreallocationCSR(A, row_map.data(), columns.data(), local.values.data()));
     must(MatMPIAIJSetPreallocationCSR(A, row_map.data(), columns.data(), local.values.data()));
     const auto wrap = [&](trilinos::Vectors& vector, Vec* wrapped) {
-      must(VecCreateMPIWithArray(PETSC_COMM_WORLD, 1, rows, PETSC_DETERMINE,
+      must(VecCreateMPIWithArray(PETSC_COMM_WORLD, block_size, rows, PETSC_DETERMINE,
                                  vector.getLocalViewHost(Tpetra::Access::ReadWrite).data(), wrapped));
     };
     wrap(system.x, x.out());
@@ -97,7 +93,10 @@ class InPetsc final : public Contender {
     must(VecDuplicate(system.x, work_.out()));
   }
 
-  void set_up() override { must(KSPSetUp(ksp_)); }
+  void set_up() override {
+    must(KSPSetUp(ksp_));
+    must(KSPSetUpOnBlocks(ksp_));
+  }
   void sweep_from_zero() override { must(PCApply(pc_, system_.b, system_.x)); }
   void sweep_from_x() override {
     PetscInt taken = 0;

@@ -1,25 +1,9 @@
 // Times a symmetric sweep and a whole CG solve across ranks: Seidel beside Ifpack2::Relaxation and PCSOR.
 #include <CLI/CLI.hpp>
-#include <Tpetra_Core.hpp>
-#include <algorithm>
 #include <cstdio>
-#include <seidel/io/model_problems.hpp>
-#include "contenders.hpp"
+#include "in_multigrid.hpp"
 
 namespace {
-
-bool is_first_rank() { return Tpetra::getDefaultComm()->getRank() == 0; }
-
-/// Until the slowest rank is done.
-template <class Work>
-double milliseconds_of_all(const Work& work) {
-  MPI_Barrier(MPI_COMM_WORLD);
-  const Kokkos::Timer timer;
-  work();
-  Kokkos::fence();
-  MPI_Barrier(MPI_COMM_WORLD);
-  return 1e3 * timer.seconds();
-}
 
 struct Entry {
   const char* name;
@@ -27,23 +11,6 @@ struct Entry {
   std::vector<double> from_zero, from_x;
   double setup = 0;
 };
-
-double median(std::vector<double> times) {
-  std::sort(times.begin(), times.end());
-  return times[times.size() / 2];
-}
-
-MpiSystem make_system(const std::string& workload) {
-  const auto A = trilinos::distribute(is_first_rank() ? seidel::model_problem(trilinos::Space(), workload)
-                                                      : trilinos::Whole());
-  MpiSystem system{A, {A->getRowMap(), 1}, {A->getRowMap(), 1}};
-  const auto b = system.b.getLocalViewHost(Tpetra::Access::OverwriteAll);
-  for (int i = 0; i < b.extent_int(0); ++i) {
-    const auto bits = static_cast<std::int64_t>(seidel::detail::mix(A->getRowMap()->getGlobalElement(i), 1));
-    b(i, 0) = std::ldexp(static_cast<double>(bits), -63);
-  }
-  return system;
-}
 
 void measure(const std::string& workload) {
   MpiSystem system = make_system(workload);
@@ -76,9 +43,7 @@ void measure(const std::string& workload) {
     int iterations = 0;
     system.x.putScalar(0);
     const double solve = milliseconds_of_all([&] { iterations = entry.contender->solve(); });
-    const double residual = trilinos::relative_residual(*system.A, system.x, system.b);
-    if (!(residual < 2 * cg_tolerance))
-      seidel::detail::fail(workload, entry.name, " left the residual ", residual);
+    require_solved(system, workload, entry.name);
     if (!is_first_rank()) continue;
     std::printf("| %s | %s | %.3g | %.3g | %.1f | %.1f | %d |\n", workload.c_str(), entry.name,
                 median(entry.from_zero), median(entry.from_x), entry.setup, entry.setup + solve, iterations);
@@ -88,21 +53,26 @@ void measure(const std::string& workload) {
 }  // namespace
 
 int main(int argc, char** argv) try {
-  std::vector<std::string> workloads{"hpcg:80", "poisson:128",  "blocks:40",
-                                     "mesh:96", "circuit:1000", "coarse:24"};
+  std::vector<std::string> workloads;
+  bool in_multigrid = false;
   CLI::App app("Times Seidel beside Ifpack2 and PCSOR.", "seidel_perf_mpi");
-  app.add_option("WORKLOAD", workloads, "Model problems")->capture_default_str();
+  app.add_option("WORKLOAD", workloads, "Model problems, or with --multigrid also elastic:M");
+  app.add_flag("--multigrid", in_multigrid, "Time the smoothers inside MueLu and GAMG.");
   CLI11_PARSE(app, argc, argv);
   Tpetra::initialize(&argc, &argv);
   must(PetscInitializeNoArguments());
   must(seidel::petsc::register_pc());
+  if (workloads.empty() && in_multigrid) workloads = {"poisson:80", "elastic:32"};
+  if (workloads.empty())
+    workloads = {"hpcg:80", "poisson:128", "blocks:40", "mesh:96", "circuit:1000", "coarse:24"};
   if (is_first_rank()) {
-    std::printf("Milliseconds on %d ranks\n\n", Tpetra::getDefaultComm()->getSize());
-    std::printf(
-        "| matrix | smoother | from zero | from x | setup | with CG | iterations "
-        "|\n|---|---|---|---|---|---|---|\n");
+    std::printf("Milliseconds on %d ranks\n\n| matrix | smoother | %s\n", Tpetra::getDefaultComm()->getSize(),
+                in_multigrid
+                    ? "setup | solve | iterations |\n|---|---|---|---|---|"
+                    : "from zero | from x | setup | with CG | iterations |\n|---|---|---|---|---|---|---|");
   }
-  for (const std::string& workload : workloads) measure(workload);
+  for (const std::string& workload : workloads)
+    in_multigrid ? measure_in_multigrid(workload) : measure(workload);
   must(PetscFinalize());
   Tpetra::finalize();
   return 0;

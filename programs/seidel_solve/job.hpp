@@ -8,7 +8,6 @@
 #include "default_rhs.hpp"
 #include "hermitian.hpp"
 #include "judge.hpp"
-#include "prebuilt/smoothers.hpp"
 #include "run.hpp"
 
 /// One run of seidel_solve in one scalar type.

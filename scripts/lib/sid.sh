@@ -1,8 +1,8 @@
 # shellcheck shell=bash
 # Debian sid trees in the cache, for the newest GCC, Kokkos and Kokkos Kernels.
 
-# shellcheck source=scripts/lib/packages.sh
-source "$(dirname "${BASH_SOURCE[0]}")/packages.sh"
+# shellcheck source=scripts/lib/mpi.sh
+source "$(dirname "${BASH_SOURCE[0]}")/mpi.sh"
 
 # Not an error: an environment that cannot be had says nothing about the code.
 skip() {
@@ -25,7 +25,10 @@ require_sid() {
   sid=$cache/sid-$1
   case $1 in
     kokkos) sid=$cache/sid packages+=,libkokkos-dev ;;
-    trilinos) packages+=,libtrilinos-kokkos-dev,libtrilinos-kokkos-kernels-dev,libblas-dev,liblapack-dev ;;
+    trilinos)
+      packages+=,libblas-dev,liblapack-dev,pkgconf,iproute2,openmpi-bin,libopenmpi-dev,libpetsc64-complex3.25-dev
+      packages+=$(printf ',libtrilinos-%s-dev' "${trilinos_parts[@]}")
+      ;;
     hip) packages=g++,libkokkos-dev,hipcc,libamdhip64-dev,librocthrust-dev,libgtest-dev ;;
   esac
   [ "$(cat "$sid/complete" 2>/dev/null)" != "$packages" ] || return 0
@@ -52,7 +55,7 @@ in_sid() {
     mount --bind -o ro "$checkout" "$sid/src"
     mount --rbind /proc "$sid/proc"
     mount --rbind /dev "$sid/dev"
-    exec chroot "$sid" /usr/bin/env -i PATH=/usr/bin OMP_PROC_BIND=false OMP_WAIT_POLICY=passive "$@"' sh "$sid" "$root" "$@"
+    exec chroot "$sid" /usr/bin/env -i PATH=/usr/bin HOME=/root OMP_PROC_BIND=false OMP_WAIT_POLICY=passive "$@"' sh "$sid" "$root" "$@"
 }
 
 # usage: copy_kokkos_headers FOLDER BACKEND Backend MACRO...

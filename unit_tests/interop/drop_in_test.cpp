@@ -248,4 +248,18 @@ TEST_F(KokkosKernelsDropIn, MisuseIsNamedAndLosesNothing) {
   expect_x(sor(handle, A, 1, 1), x0);
 }
 
+TEST(KokkosKernelsDropInWithoutEntries, LeavesXAsItIs) {
+  static_assert(std::is_same_v<Handle::nnz_lno_persistent_work_host_view_t::memory_space, Kokkos::HostSpace>);
+  const auto empty = to_csr({4, std::vector<Matrix::Row>(4)});
+  for (const auto algorithm : {kk::GS_DEFAULT, kk::GS_CLUSTER, kk::GS_TWOSTAGE}) {
+    Handle handle;
+    algorithm == kk::GS_CLUSTER ? handle.create_gs_handle(kk::CLUSTER_DEFAULT, 10)
+                                : handle.create_gs_handle(algorithm);
+    const auto x = to_vector({1, 2, 3, 4}), y = to_vector(Numbers(4, 1));
+    kk::symmetric_gauss_seidel_apply(&handle, 4, 4, empty.row_map, empty.entries, empty.values, x, y, false,
+                                     true, 0.9, 3);
+    EXPECT_EQ(to_numbers(x), (Numbers{1, 2, 3, 4}));
+  }
+}
+
 }  // namespace drop_in_test

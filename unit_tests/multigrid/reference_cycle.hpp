@@ -2,8 +2,8 @@
 #pragma once
 
 #include <map>
+#include <seidel/multigrid/multigrid.hpp>
 #include "common/products.hpp"
-#include "prebuilt/multigrid.hpp"
 #include "smoother/methods.hpp"
 
 namespace test {
@@ -78,7 +78,8 @@ std::vector<seidel::MultigridLevel<Scalar>> to_levels(const std::vector<PlainLev
     if (k + 1 < plain.size() && given == Given::all) levels[k].R = to_csr<Scalar>(plain[k].R);
     if (plain[k].method.parameters.empty()) continue;
     levels[k].smoothing = {
-        seidel::detail::read_options<Scalar, int, prebuilt::Device>("test", plain[k].method.parameters).first,
+        seidel::detail::read_options<Scalar, int, seidel::DefaultDevice>("test", plain[k].method.parameters)
+            .first,
         plain[k].before, plain[k].after};
   }
   return levels;

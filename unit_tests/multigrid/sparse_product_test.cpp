@@ -34,7 +34,7 @@ TEST(SparseProduct, EqualsThePlainLoopsOnRandomMatrices) {
 TEST(SparseProduct, FormsComplexCoarseLevelsWithTheAdjoint) {
   Random random(411);
   const auto plain = random_levels(random, {90, 20, 5}, true);
-  const seidel::detail::Hierarchy<prebuilt::Complex::Csr> hierarchy(
+  const seidel::detail::Hierarchy<seidel::detail::compiled::Complex::Csr> hierarchy(
       "test", Space(), to_levels<Complex>(plain, Given::only_prolongators), {});
   const Numbers x = random_numbers(random, 5, true);
   EXPECT_TRUE(near(multiply(to_matrix(hierarchy.levels[2].A), x), multiply(plain[2].A, x)));

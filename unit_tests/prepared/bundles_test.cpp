@@ -7,7 +7,7 @@ namespace bundles_test {
 
 using namespace test;
 namespace detail = seidel::detail;
-using Stored = prebuilt::Real;
+using Stored = seidel::detail::compiled::Real;
 using Method = detail::GaussSeidelMethod<Stored>;
 
 struct Variant {

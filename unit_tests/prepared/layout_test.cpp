@@ -15,8 +15,9 @@ struct StoreProduct {
 };
 
 template <class Scalar>
-void expect_product(Random& random, const std::shared_ptr<const prebuilt::Real::Layout>& layout, Matrix A) {
-  using Stored = detail::StoredMatrix<Scalar, int, int, prebuilt::Device>;
+void expect_product(Random& random,
+                    const std::shared_ptr<const seidel::detail::compiled::Real::Layout>& layout, Matrix A) {
+  using Stored = detail::StoredMatrix<Scalar, int, int, seidel::DefaultDevice>;
   const Space space;
   for (Matrix::Row& row : A.rows) {
     for (auto& entry : row) entry.second = random_int(random, -8, 8);
@@ -51,8 +52,9 @@ TEST(Layout, ServesValuesOfSeveralTypesInAnyOrder) {
     const Matrix A = random_matrix(random, shape);
     auto order = detail::first_integers<int>(A.num_rows());
     std::shuffle(order.begin(), order.end(), random);
-    const auto layout = std::make_shared<const prebuilt::Real::Layout>(detail::lay_out<prebuilt::Real>(
-        "test", Space(), to_csr(A), upload(order), {64, 1, trial % 3 * detail::Index{40}}));
+    const auto layout = std::make_shared<const seidel::detail::compiled::Real::Layout>(
+        detail::lay_out<seidel::detail::compiled::Real>("test", Space(), to_csr(A), upload(order),
+                                                        {64, 1, trial % 3 * detail::Index{40}}));
     expect_product<double>(random, layout, A);
     expect_product<float>(random, layout, A);
   }

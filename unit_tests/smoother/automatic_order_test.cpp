@@ -109,7 +109,7 @@ TEST(AutomaticOrder, IsTheSameWhetherTheDeviceOrTheHostFindsIt) {
       A.rows[other].emplace_back(hub, 0);
     }
   }
-  expect_the_hosts_order_on_the_device<prebuilt::Real>(to_csr(A));
+  expect_the_hosts_order_on_the_device<seidel::detail::compiled::Real>(to_csr(A));
 }
 
 TEST(ColorOrder, DescendingTakesTheSameColorsFromLastToFirst) {

@@ -32,14 +32,14 @@ TEST(Factors, EqualTheirRecipesInEveryOrdering) {
 }
 
 TEST(Ilu0, InTheNaturalOrderHasTheTextbooksFactors) {
-  using Method = seidel::detail::Ilu0Method<prebuilt::Real>;
+  using Method = seidel::detail::Ilu0Method<seidel::detail::compiled::Real>;
   Random random(331);
   const Matrix A = random_matrix(random, {200, 0, 25, {150}});
   const seidel::Ilu0 smoother(Space(), to_csr(A), {{seidel::Ordering::natural}});
-  const auto& factors =
-      static_cast<const seidel::detail::EngineFor<prebuilt::Real, Method>&>(smoother.impl_engine())
-          .method()
-          .factors();
+  const auto& factors = static_cast<const seidel::detail::EngineFor<seidel::detail::compiled::Real, Method>&>(
+                            smoother.impl_engine())
+                            .method()
+                            .factors();
   const Matrix stored = to_matrix(seidel::detail::to_csr("test", Space(), factors));
   const auto order = download(factors.layout->order);
   const Numbers inverses = to_numbers(factors.values.diagonal_inverses);

@@ -61,7 +61,7 @@ TEST(Halo, EveryMethodEqualsItsRecipe) {
   }
 }
 
-TEST(Halo, GaussSeidelMultipliesATriangleBeforeItWaits) {
+TEST(Halo, GaussSeidelMovesItsOwnXBeforeItWaits) {
   Random random(701);
   const Matrix A = random_matrix(random, {300, 20});
   const auto smoother = method_named("natural").build(A);
@@ -69,7 +69,7 @@ TEST(Halo, GaussSeidelMultipliesATriangleBeforeItWaits) {
   const ToolEvents events(ToolEvents::Listen::kernels);
   std::vector<std::string> before;
   sweep_with_halo(smoother, x, b, ghosts, {}, [&] { before = ToolEvents::kernels; });
-  EXPECT_EQ(before, (std::vector<std::string>{"seidel::Smoother::gather", "seidel::GaussSeidel::overlap"}));
+  EXPECT_EQ(before, std::vector<std::string>{"seidel::Smoother::gather"});
 }
 
 }  // namespace halo_test

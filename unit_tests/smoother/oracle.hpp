@@ -3,9 +3,11 @@
 
 #include <algorithm>
 #include <numeric>
+#include <seidel/prepared/prepared_matrix.hpp>
+#include <seidel/smoother/any_smoother.hpp>
+#include <seidel/smoother/triangular_solver.hpp>
 #include <set>
 #include "common/device.hpp"
-#include "prebuilt/smoothers.hpp"
 
 namespace test {
 

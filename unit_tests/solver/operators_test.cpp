@@ -1,9 +1,11 @@
 // The solvers with a prepared matrix, blocks or a callable in place of a CSR matrix, and with DILU.
+#include <seidel/prepared/prepared_matrix.hpp>
+#include <seidel/smoother/any_smoother.hpp>
+#include <seidel/smoother/triangular_solver.hpp>
 #include <seidel/solver/cg.hpp>
 #include <seidel/solver/gmres.hpp>
 #include "common/device.hpp"
 #include "common/errors.hpp"
-#include "prebuilt/smoothers.hpp"
 
 namespace operators_test {
 

@@ -1,11 +1,11 @@
 // Runs CG or GMRES on a reference matrix.
 #pragma once
 
+#include <seidel/smoother/any_smoother.hpp>
 #include <seidel/solver/cg.hpp>
 #include <seidel/solver/gmres.hpp>
 #include "common/device.hpp"
 #include "common/errors.hpp"
-#include "prebuilt/smoothers.hpp"
 
 namespace test {
 

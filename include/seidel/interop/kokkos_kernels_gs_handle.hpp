@@ -122,9 +122,18 @@ class GaussSeidelHandle {
                                                      const typename Stored::Csr& A,
                                                      detail::Index block_size) const {
     if (algorithm_ == KokkosSparse::GS_TWOSTAGE && has_inner_sweeps_) {
-      return detail::make_engine<detail::TwoStageMethod, Stored>(call, space, A, two_stage_options(call));
+      return detail::make_engine<detail::TwoStageMethod, Stored>(call, space, A,
+                                                                 suited_to(A, two_stage_options(call)));
     }
-    return detail::make_engine<detail::GaussSeidelMethod, Stored>(call, space, A, exact_options(block_size));
+    return detail::make_engine<detail::GaussSeidelMethod, Stored>(call, space, A,
+                                                                  suited_to(A, exact_options(block_size)));
+  }
+
+  /// Kokkos Kernels lets a matrix without any entries pass.
+  template <class Options>
+  static Options suited_to(const typename Stored::Csr& A, Options options) {
+    if (detail::length(A.entries) == 0) options.zero_diagonal = ZeroDiagonal::skip;
+    return options;
   }
 
   TwoStageOptions<Scalar, Device> two_stage_options(const char* call) const {

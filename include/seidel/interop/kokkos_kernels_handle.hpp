@@ -52,6 +52,10 @@ class KokkosKernelsHandle {
   using row_lno_persistent_work_view_t = Kokkos::View<size_type*, HandlePersistentMemorySpace>;
   using nnz_lno_persistent_work_view_t = Kokkos::View<nnz_lno_t*, HandlePersistentMemorySpace>;
   using scalar_persistent_work_view_t = Kokkos::View<nnz_scalar_t*, HandlePersistentMemorySpace>;
+  using row_lno_persistent_work_host_view_t =
+      decltype(Kokkos::create_mirror_view(row_lno_persistent_work_view_t()));
+  using nnz_lno_persistent_work_host_view_t =
+      decltype(Kokkos::create_mirror_view(nnz_lno_persistent_work_view_t()));
 
   KokkosKernelsHandle() = default;
 

@@ -7,7 +7,8 @@ namespace seidel::petsc {
 
 /// Makes `-pc_type seidel` known. Call it on every rank, after PetscInitialize.
 ///
-/// Kokkos is started at the first setup if it is not running, and is then finalized with PETSc.
+/// A matrix on a GPU is swept there, on Kokkos' default space, and any other on `Space`. Kokkos is started at
+/// the first setup if it is not running, and is then finalized with PETSc.
 template <class Space = Kokkos::DefaultHostExecutionSpace>
 PetscErrorCode register_pc() {
   static_assert(detail::can_access<Space, Kokkos::HostSpace>,

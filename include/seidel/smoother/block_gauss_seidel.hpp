@@ -143,6 +143,8 @@ class BlockGaussSeidelMethod : public Method<Stored> {
   Index size_;
 };
 
+SEIDEL_COMPILED_ENGINES(BlockGaussSeidelMethod);
+
 }  // namespace detail
 
 /// For each block I in order(): x_I += omega * inverse(A_II) * (b_I - sum_J A_IJ x_J).

@@ -43,14 +43,30 @@ class ChebyshevMethod : public PolynomialMethod<Stored> {
   ChebyshevMethod(const char* call, const Space& space, const typename Stored::Csr& A, const Options& options)
       : PolynomialMethod<Stored>(call, space, A, checked(call, options)),
         degree_(options.degree),
-        estimate_steps_(options.max_eigenvalue > 0   ? 0
-                        : options.estimate_steps > 0 ? options.estimate_steps
-                                                     : 20),
+        estimate_steps_(estimate_steps(options)),
         ratio_(options.eigenvalue_ratio),
         boost_(options.boost),
         largest_(options.max_eigenvalue) {}
 
   double largest_eigenvalue() const { return largest_; }
+
+  /// 0 if the eigenvalue is given.
+  static int estimate_steps(const Options& options) {
+    return options.max_eigenvalue > 0 ? 0 : options.estimate_steps > 0 ? options.estimate_steps : 20;
+  }
+
+  /// Collective. `matrix` has the values of A.
+  double estimate_across_ranks(const char* call, const Space& space, const Stored& matrix,
+                               const typename Stored::Csr& A, int steps,
+                               const OtherRanks<Scalar>& others) const {
+    const double largest =
+        matrix.layout->format.block_size > 1
+            ? estimate_largest_eigenvalue(space, A, matrix.block_inverses(), steps, others)
+            : estimate_largest_eigenvalue(space, A, by_row(space, *matrix.layout, matrix.values.diagonal),
+                                          steps, others);
+    check_eigenvalue(call, largest);
+    return largest;
+  }
 
   void take_eigenvalue(double largest) {
     largest_ = largest;
@@ -138,6 +154,8 @@ class ChebyshevMethod : public PolynomialMethod<Stored> {
   double ratio_, boost_, largest_;
   bool is_estimated_ = false;  // for the values to come
 };
+
+SEIDEL_COMPILED_ENGINES(ChebyshevMethod);
 
 }  // namespace detail
 

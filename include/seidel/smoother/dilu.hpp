@@ -15,6 +15,8 @@ struct DiluMethod : FactorMethod<Stored, Factorization::dilu,
   using DiluMethod::FactorMethod::FactorMethod;
 };
 
+SEIDEL_COMPILED_ENGINES(DiluMethod);
+
 }  // namespace detail
 
 /// Each sweep is x += omega * M^-1 (b - A x), for M = (E + L) E^-1 (E + U). L and U are A's strict triangles

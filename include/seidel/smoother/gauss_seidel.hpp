@@ -2,7 +2,6 @@
 
 #include <seidel/prepared/detail/relaxation.hpp>
 #include <seidel/smoother/detail/lay_out_in_order.hpp>
-#include <seidel/smoother/detail/overlap.hpp>
 #include <seidel/smoother/detail/point_method.hpp>
 #include <seidel/smoother/detail/sweep_plan.hpp>
 #include <seidel/smoother/smoother_base.hpp>
@@ -77,11 +76,7 @@ struct GaussSeidelMethod : PointMethod<Stored> {
     const auto& layout = runner.layout;
     const SweepPlan plan(layout, given, Turns::fused);
     if (plan.gathers_apart) gather(runner.space, layout, work.kept, given.b);
-    if (plan.overlaps) {
-      load_x_with_overlap(runner, work.x, work.kept, given);
-    } else {
-      load_x(runner.space, layout, work.x, given);
-    }
+    load_x(runner.space, layout, work.x, given);
     plan.for_each_stage(layout.stages, [&](const Stage& stage, const HalfSweep& half,
                                            const std::optional<HalfSweep>& back) {
       const auto relax = [&](const HalfSweep& some) { return relaxation(runner.matrix, given, work, some); };
@@ -103,6 +98,8 @@ struct GaussSeidelMethod : PointMethod<Stored> {
     store_residual(runner, swept, runner.layout.num_rows, *given.residual, given.b, work.x);
   }
 };
+
+SEIDEL_COMPILED_ENGINES(GaussSeidelMethod);
 
 }  // namespace detail
 

@@ -14,6 +14,8 @@ struct Ilu0Method : FactorMethod<Stored, Factorization::ilu0,
   using Ilu0Method::FactorMethod::FactorMethod;
 };
 
+SEIDEL_COMPILED_ENGINES(Ilu0Method);
+
 }  // namespace detail
 
 /// Each sweep is x += omega * M^-1 (b - A x). M is the product of two triangular factors in order(), which

@@ -47,6 +47,8 @@ struct JacobiMethod : PolynomialMethod<Stored> {
   }
 };
 
+SEIDEL_COMPILED_ENGINES(JacobiMethod);
+
 }  // namespace detail
 
 /// Damped Jacobi. Each sweep is one step x += omega * dinv * (b - A x), and has no direction.

@@ -86,6 +86,8 @@ class TriangularMethod : public GaussSeidelMethod<Stored> {
   bool is_unit_;
 };
 
+SEIDEL_COMPILED_ENGINES(TriangularMethod);
+
 }  // namespace detail
 
 /// Solves with one triangle of a square matrix, and ignores the values of the other.

@@ -77,7 +77,7 @@ class TwoStageMethod : public PointMethod<Stored> {
   void sweep(const StageRunner<Stored>& runner, const SweepArguments<Scalar>& given,
              const Work<Value>& work) const {
     load_x(runner.space, runner.layout, work.x, given);
-    if (work.ghosts) load_ghosts(runner.space, runner.layout, work.ghosts, given);
+    if (work.ghosts) load_ghosts(runner.space, runner.layout, work.ghosts, given, given.start);
     const Index halves = given.halves() * outer_;
     for (Index h = 0; h < halves; ++h) {
       const Side behind = given.is_forward(h) ? lower : upper;
@@ -125,6 +125,8 @@ class TwoStageMethod : public PointMethod<Stored> {
   real_t<Scalar> gamma_;
   bool is_compact_;
 };
+
+SEIDEL_COMPILED_ENGINES(TwoStageMethod);
 
 }  // namespace detail
 

@@ -4,10 +4,13 @@
 #include <seidel/solver/detail/least_squares.hpp>
 #include <seidel/solver/detail/multigrid_forms.hpp>
 #include <seidel/solver/detail/refine.hpp>
-#include <seidel/solver/detail/solve_call.hpp>
 #include <vector>
 
 namespace seidel {
+
+template <class Scalar, class Ordinal, class Offset, class Device>
+class Multigrid;
+
 namespace detail {
 
 /// With the cycle's scales S, it builds the Krylov space of S^-1 A M S, and so minimizes the scaled residual.
@@ -77,6 +80,34 @@ class Gmres {
   Vector v_;  // a column, in the type that preconditioners are promised
 };
 
+/// `Known` is a Multigrid or Opaque.
+template <class Space, class Csr, class Known>
+SolveResult run_gmres(const SolveCall<Space, Csr>& call, const Known& known) {
+  using Sys = System<Space, Csr>;
+  // A cycle can use no more vectors than there are iterations or dimensions.
+  const auto restart = std::min<Index>({call.options.restart > 0 ? call.options.restart : 50,
+                                        call.options.max_iterations, call.A.entries.num_rows});
+  return with_system(call, known, [&](const Sys& system) {
+    if constexpr (is_multigrid<Known>) {
+      auto& driver = known.impl_driver();
+      if (can_keep_numbering(system, driver, call.A)) {
+        const MultigridGmres<Sys, std::decay_t<decltype(driver)>, Gmres<Sys>> method(system, driver, restart);
+        return refine(call, system, Krylov::gmres, method);
+      }
+    }
+    const Gmres method(system, restart);
+    return refine(call, system, Krylov::gmres, method);
+  });
+}
+
+#ifdef SEIDEL_COMPILED_SOLVERS
+SEIDEL_SOLVER(extern, Real, run_gmres, Opaque);
+SEIDEL_SOLVER(extern, Complex, run_gmres, Opaque);
+#endif
+#ifdef SEIDEL_COMPILED_MULTIGRID
+SEIDEL_SOLVER(extern, Real, run_gmres, compiled::Like<Multigrid, compiled::Real>);
+#endif
+
 }  // namespace detail
 
 /// Restarted GMRES, preconditioned from the right. The arguments are those of cg, but neither A nor
@@ -88,25 +119,15 @@ SolveResult gmres(const Space& space, const X& x, const Matrix& matrix, const B&
                   const NullVectors& null_vectors = {}) {
   const char* const call = "seidel::gmres";
   const detail::Region region(call);
-  const auto A = detail::accept_solve_call(call, space, x, matrix, b, options);
+  const auto given =
+      detail::accept_solve_call(call, space, x, matrix, b, preconditioner, options, null_vectors);
   if (options.show_program)
     detail::fail(call, "show_program is an option of CG, whose iteration is a program");
-  // A cycle can use no more vectors than there are iterations or dimensions.
-  const auto restart = std::min<detail::Index>(
-      {options.restart > 0 ? options.restart : 50, options.max_iterations, A.entries.num_rows});
-  return detail::with_system(call, space, A, preconditioner, null_vectors, [&](const auto& system) {
-    if constexpr (detail::is_multigrid<Preconditioner>) {
-      auto& driver = preconditioner.impl_driver();
-      if (detail::can_keep_numbering(system, driver, A)) {
-        using Sys = std::decay_t<decltype(system)>;
-        const detail::MultigridGmres<Sys, std::decay_t<decltype(driver)>, detail::Gmres<Sys>> method(
-            system, driver, restart);
-        return detail::refine(call, system, detail::Krylov::gmres, method, x, b, options);
-      }
-    }
-    const detail::Gmres method(system, restart);
-    return detail::refine(call, system, detail::Krylov::gmres, method, x, b, options);
-  });
+  if constexpr (detail::is_multigrid<Preconditioner>) {
+    return detail::run_gmres(given, preconditioner);
+  } else {
+    return detail::run_gmres(given, detail::Opaque{});
+  }
 }
 
 }  // namespace seidel

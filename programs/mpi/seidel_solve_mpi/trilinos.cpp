@@ -4,7 +4,7 @@
 #include <Tpetra_Core.hpp>
 #include <cmath>
 #include <seidel/interop/tpetra.hpp>
-#include "prebuilt/smoothers.hpp"
+#include <seidel/smoother/any_smoother.hpp>
 
 namespace trilinos {
 namespace {
@@ -134,7 +134,7 @@ double relative_residual(const Matrix& A, const Vectors& x, const Vectors& b) {
 
 /// Belos stops on its recurrence. While the true residual lags behind that and still falls, it starts again.
 Solved solve(const std::string& solver, const Matrix& A, Vectors& x, const Vectors& b,
-             const Preconditioner& M, double tolerance, int max_iterations) {
+             const Tpetra::Operator<double>& M, double tolerance, int max_iterations) {
   using Operator = Tpetra::Operator<double>;
   Solved solved{0, relative_residual(A, x, b)};
   for (double before = HUGE_VAL; solved.relative_residual > tolerance &&

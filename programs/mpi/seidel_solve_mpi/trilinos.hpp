@@ -45,6 +45,6 @@ struct Solved {
 
 /// With Belos' "cg" or "gmres", from x.
 Solved solve(const std::string& solver, const Matrix& A, Vectors& x, const Vectors& b,
-             const Preconditioner& M, double tolerance, int max_iterations);
+             const Tpetra::Operator<double>& M, double tolerance, int max_iterations);
 
 }  // namespace trilinos

@@ -1,4 +1,5 @@
 // One parameter list, given to both libraries.
+#include <Ifpack2_Chebyshev.hpp>
 #include <Ifpack2_Relaxation.hpp>
 #include "common/errors.hpp"
 #include "to_tpetra.hpp"
@@ -77,13 +78,62 @@ TEST_F(Ifpack2Keys, TheDiagonalsAreIfpack2s) {
   EXPECT_NE(by_seidel(floored), by_seidel(plain));
 }
 
+TEST_F(Ifpack2Keys, ByDefaultOnlyExactZerosAreFixed) {
+  const ParameterList fixed = of_type("Jacobi").set("relaxation: fix tiny diagonal entries", true);
+  A.rows.back().back().second = 0;
+  expect_same(fixed);
+  A.rows.back().back().second = 1;
+  for (auto& row : A.rows) {
+    for (auto& entry : row) entry.second *= 1e-30;
+  }
+  expect_same(fixed);
+}
+
+TEST_F(Ifpack2Keys, WhatMueLuAddsIsAccepted) {
+  EXPECT_EQ(by_seidel(of_type("Jacobi")
+                          .set("timer for apply", true)
+                          .set("relaxation: mtgs coloring algorithm", "default")),
+            by_seidel(of_type("Jacobi")));
+}
+
+TEST_F(Ifpack2Keys, ChebyshevsListGivesIfpack2sIterates) {
+  using Ours = seidel::tpetra::Chebyshev<TpetraMatrix>;
+  partition = in_runs(random, n, 2);
+  ParameterList list = ParameterList().set("chebyshev: max eigenvalue", 1.75);
+  for (int trial = 0; trial < 4; ++trial) {
+    EXPECT_TRUE(near(swept<Ours>(list), swept<Ifpack2::Chebyshev<Tpetra::RowMatrix<double>>>(list), 1e-12))
+        << list;
+    list.set(trial == 0 ? "relaxation: sweeps" : "chebyshev: degree", trial + 2)
+        .set("chebyshev: ratio eigenvalue", 7.0);
+    list.set("chebyshev: boost factor", 1.25).set("chebyshev: zero starting solution", trial == 1);
+  }
+  EXPECT_TRUE(refuses([&] { swept<Ours>(ParameterList(list).set("chebyshev: algorithm", "fourth")); },
+                      {"first kind"}));
+  EXPECT_TRUE(
+      refuses([&] { swept<Ours>(list.set("chebyshev: order", 2)); }, {"'chebyshev: order'", "no key"}));
+}
+
+TEST_F(Ifpack2Keys, ChebyshevEstimatesTheEigenvalueOfTheWholeMatrix) {
+  // Each row is coupled to one that lies half the matrix away, so the eigenvalues are 1 / 4 and 7 / 4.
+  for (int i = 0; i < n; ++i) A.rows[i] = {{i, 4}, {(i + n / 2) % n, 3}};
+  for (const int block_size : {1, 3}) {
+    const ParameterList list =
+        ParameterList().set("chebyshev: degree", 3).set("seidel: block_size", block_size);
+    using Ours = seidel::tpetra::Chebyshev<TpetraMatrix>;
+    EXPECT_TRUE(near(swept<Ours>(list),
+                     swept<Ours>(ParameterList(list).set("chebyshev: max eigenvalue", 1.75)), 1e-10));
+  }
+}
+
 TEST_F(Ifpack2Keys, TheTwoStageKeysAreIfpack2s) {
   const auto two_stage = [] {
     return of_type("Two-stage Symmetric Gauss-Seidel").set("relaxation: sweeps", 2);
   };
   expect_same(two_stage().set("relaxation: inner sweeps", 3).set("relaxation: inner damping factor", 0.75));
   expect_same(two_stage().set("relaxation: outer sweeps", 2));
-  expect_same(two_stage().set("relaxation: compact form", true));
+  // On several ranks, Trilinos 16's own compact form throws.
+  if (num_ranks() == 1 || KOKKOS_VERSION < 40000)
+    expect_same(two_stage().set("relaxation: compact form", true));
   EXPECT_TRUE(near(by_seidel(two_stage()
                                  .set("relaxation: inner sparse-triangular solve", true)
                                  .set("relaxation: outer sweeps", 2)),

@@ -60,8 +60,9 @@ inline Partition scattered(Random& random, int rows, int empty = -1) {
 }
 
 /// Square, with a positive diagonal, sorted rows and no duplicates.
-inline Matrix assembled_matrix(Random& random, int rows, const std::vector<int>& long_rows = {}) {
-  Matrix A = random_matrix(random, {rows, 0, 8, long_rows});
+inline Matrix assembled_matrix(Random& random, int rows, const std::vector<int>& long_rows = {},
+                               bool complex = false) {
+  Matrix A = random_matrix(random, {rows, 0, 8, long_rows, complex});
   for (int i = 0; i < rows; ++i) {
     std::map<int, Number> sums;
     for (const auto& [column, value] : A.rows[i]) sums[column] += value;
@@ -90,8 +91,12 @@ inline Matrix local_part(const Matrix& A, const Partition& partition, int owner,
 }
 
 /// In each of sweep.count rounds, every rank takes `local_sweeps` from the x that the round began with.
-inline Numbers hybrid_reference(const MethodCase& method, const Matrix& A, const Partition& partition,
-                                Numbers x, const Numbers& b, const Sweep& sweep, int local_sweeps = 1) {
+/// Chebyshev works as if one rank had all rows.
+inline Numbers hybrid_reference(const MethodCase& method, const Matrix& A, Partition partition, Numbers x,
+                                const Numbers& b, const Sweep& sweep, int local_sweeps = 1) {
+  for (int owner = 1; owner < num_ranks() && method.recipe.kind == Recipe::Kind::chebyshev; ++owner) {
+    for (const int row : std::exchange(partition.rows[owner], {})) partition.rows[0].push_back(row);
+  }
   for (int round = 0; round < sweep.count; ++round) {
     const Numbers before = x;
     for (int owner = 0; owner < num_ranks(); ++owner) {

@@ -1,86 +1,11 @@
-#include <petscksp.h>
-#include <seidel/interop/petsc.hpp>
-#include <seidel/io/model_problems.hpp>
 #include "common/errors.hpp"
-#include "partition.hpp"
+#include "petsc_solver.hpp"
+#include "problems.hpp"
 
 namespace petsc_test {
 
 using namespace test;
-using seidel::detail::must;
-using seidel::detail::Owned;
-
-/// A KSP on one matrix, set from options.
-class Solver {
- public:
-  Solver(const Matrix& A, const Partition& partition, const std::string& options) : partition_(partition) {
-    must(PetscOptionsClear(nullptr));
-    // PCSOR would sweep rows of the same pattern as blocks.
-    must(PetscOptionsInsertString(nullptr, ("-mat_no_inode " + options).c_str()));
-    const auto rows = static_cast<PetscInt>(partition.own().size());
-    must(MatCreateAIJ(PETSC_COMM_WORLD, rows, rows, A.num_cols, A.num_cols, 0, nullptr, 0, nullptr,
-                      matrix.out()));
-    must(MatSetOption(matrix, MAT_NEW_NONZERO_ALLOCATION_ERR, PETSC_FALSE));
-    fill(A);
-    must(MatCreateVecs(matrix, x.out(), b.out()));
-    must(KSPCreate(PETSC_COMM_WORLD, ksp.out()));
-    must(KSPSetOperators(ksp, matrix, matrix));
-    must(KSPSetFromOptions(ksp));
-    must(KSPGetPC(ksp, &pc));
-  }
-
-  void fill(const Matrix& A) const {
-    for (const int row : partition_.own()) {
-      for (const auto& [column, value] : A.rows[row])
-        must(MatSetValue(matrix, row, column, value.real(), INSERT_VALUES));
-    }
-    must(MatAssemblyBegin(matrix, MAT_FINAL_ASSEMBLY));
-    must(MatAssemblyEnd(matrix, MAT_FINAL_ASSEMBLY));
-  }
-
-  Numbers precondition(const Numbers& rhs, PetscErrorCode (*apply)(PC, Vec, Vec) = PCApply) const {
-    set(b, rhs);
-    set(x, Numbers(rhs.size(), test::nan));
-    must(apply(pc, b, x));
-    return own_x();
-  }
-
-  Numbers solve(const Numbers& start, const Numbers& rhs) const {
-    set(b, rhs);
-    set(x, start);
-    must(KSPSolve(ksp, b, x));
-    return own_x();
-  }
-
-  int iterations() const {
-    PetscInt count = 0;
-    must(KSPGetIterationNumber(ksp, &count));
-    return count;
-  }
-
-  Owned<Mat, MatDestroy> matrix;
-  Owned<Vec, VecDestroy> x, b;
-  Owned<KSP, KSPDestroy> ksp;
-  PC pc = nullptr;
-
- private:
-  void set(Vec vector, const Numbers& whole) const {
-    PetscScalar* values = nullptr;
-    must(VecGetArray(vector, &values));
-    for (std::size_t i = 0; i < partition_.own().size(); ++i) values[i] = whole[partition_.own()[i]].real();
-    must(VecRestoreArray(vector, &values));
-  }
-
-  Numbers own_x() const {
-    const PetscScalar* values = nullptr;
-    must(VecGetArrayRead(x, &values));
-    Numbers own(values, values + partition_.own().size());
-    must(VecRestoreArrayRead(x, &values));
-    return own;
-  }
-
-  Partition partition_;
-};
+using Solver = PetscSolver;
 
 /// The message of the PETSc error that `call` raises on this rank.
 std::string error_of(const std::function<void()>& call) {
@@ -100,9 +25,9 @@ class PetscPc : public testing::Test {
  protected:
   static constexpr int n = 240;
   Random random{740};
-  Matrix A = assembled_matrix(random, n);
+  Matrix A = assembled_matrix(random, n, {}, petsc_is_complex);
   Partition partition = in_runs(random, n);
-  Numbers b = random_numbers(random, n), x = random_numbers(random, n);
+  Numbers b = random_numbers(random, n, petsc_is_complex), x = random_numbers(random, n, petsc_is_complex);
   std::string natural = "-pc_type seidel -pc_seidel_method natural ";
   std::string two_steps =
       " -ksp_type richardson -ksp_max_it 2 -ksp_norm_type none -ksp_initial_guess_nonzero ";
@@ -179,23 +104,90 @@ TEST_F(PetscPc, NoticesANewPatternThatPetscDoesNotReport) {
                                                        {Direction::symmetric, 2}))));
 }
 
-TEST_F(PetscPc, SmoothsGamgsLevelsAsPcsorDoes) {
-  A = to_matrix(seidel::model_problem(Space(), "poisson:12"));
+TEST_F(PetscPc, ChebyshevGivesTheIteratesOfPetscsOwn) {
+  const Solver ours(
+      A, partition,
+      "-pc_type seidel -pc_seidel_method chebyshev -pc_seidel_degree 4 -pc_seidel_max_eigenvalue 2 "
+      "-pc_seidel_boost 1 -pc_seidel_eigenvalue_ratio 8" +
+          two_steps + "-ksp_max_it 1");
+  const Solver theirs(
+      A, partition,
+      "-pc_type jacobi" + two_steps + "-ksp_type chebyshev -ksp_max_it 4 -ksp_chebyshev_eigenvalues 0.25,2");
+  EXPECT_TRUE(near(ours.solve(x, b), theirs.solve(x, b), 1e-12));
+}
+
+TEST_F(PetscPc, TakesBlockFormatsAndTheirBlockSize) {
+  A = elastic_problem().A;
   partition = in_runs(random, A.num_cols);
-  x = random_numbers(random, A.num_cols);
-  b = multiply(A, x);
-  const Numbers zero(b.size());
-  const std::string gamg =
-      "-ksp_type cg -ksp_rtol 1e-10 -pc_type gamg -mg_levels_ksp_type richardson -mg_levels_pc_type ";
-  const Solver sor(A, partition, gamg + "sor");
-  const Numbers by_sor = sor.solve(zero, b);
-  const Solver same(A, partition, gamg + "seidel -mg_levels_pc_seidel_method natural");
-  EXPECT_TRUE(near(same.solve(zero, b), by_sor, 1e-12));
-  EXPECT_EQ(same.iterations(), sor.iterations());
-  const Solver inside_chebyshev(A, partition,
-                                "-ksp_type cg -ksp_rtol 1e-10 -pc_type gamg -mg_levels_pc_type seidel");
-  EXPECT_TRUE(near(inside_chebyshev.solve(zero, b), partition.own_part(x), 1e-7));
-  EXPECT_LE(inside_chebyshev.iterations(), 2 * sor.iterations());
+  b = random_numbers(random, A.num_cols, petsc_is_complex);
+  const MethodCase blocks{"", "method=block block_size=3 ordering=natural", {Recipe::Kind::block, 3}};
+  const Numbers wanted = partition.own_part(
+      hybrid_reference(blocks, A, partition, Numbers(b.size()), b, {Direction::symmetric, 2}));
+  for (const std::string type : {"aij", "baij", "sbaij -mat_ignore_lower_triangular"}) {
+    const Solver solver(
+        A, partition,
+        "-pc_type seidel -pc_seidel_method block -pc_seidel_ordering natural -pc_seidel_sweeps 2 -mat_type " +
+            type,
+        3);
+    EXPECT_TRUE(near(solver.precondition(b), wanted, 1e-12)) << type;
+  }
+}
+
+TEST_F(PetscPc, TakesSeveralRightHandSidesAtOnce) {
+  partition = in_runs(random, n, 1);
+  const std::size_t rows = partition.own().size();
+  for (const char* method : {"natural", "chebyshev -pc_seidel_max_eigenvalue 2"}) {
+    const Solver solver(A, partition, natural + "-pc_seidel_sweeps 2 -pc_seidel_method " + method);
+    std::vector<Numbers> columns;
+    std::vector<PetscScalar> given, found(6 * rows);
+    for (int j = 0; j < 6; ++j) {
+      for (const Number& value : partition.own_part(columns.emplace_back(random_numbers(random, n))))
+        given.push_back(to_petsc(value));
+    }
+    Owned<Mat, MatDestroy> B, X;
+    must(MatCreateDense(PETSC_COMM_WORLD, static_cast<PetscInt>(rows), PETSC_DECIDE, n, 6, given.data(),
+                        B.out()));
+    must(MatCreateDense(PETSC_COMM_WORLD, static_cast<PetscInt>(rows), PETSC_DECIDE, n, 6, found.data(),
+                        X.out()));
+    must(PCMatApply(solver.pc, B, X));
+    for (int j = 0; j < 6; ++j)
+      EXPECT_TRUE(near(from_petsc(found.data() + j * rows, rows), solver.precondition(columns[j]))) << method;
+  }
+}
+
+TEST_F(PetscPc, EveryMethodLetsARowOfZerosPass) {
+  for (int i = 0; i < n; ++i) {
+    for (auto& [j, value] : A.rows[i]) value *= i % 30 == 5 || j % 30 == 5 ? 0 : 1;
+    if (i % 30 == 5) b[i] = 0;
+  }
+  Matrix with_ones = A;
+  for (int i = 5; i < n; i += 30) {
+    for (auto& [j, value] : with_ones.rows[i]) value = j == i ? 1 : 0;
+  }
+  for (const MethodCase& method : all_methods()) {
+    std::string options = "-pc_type seidel";
+    for (const auto& [key, value] : keys_for(method, {}))
+      options += seidel::detail::concat(" -pc_seidel_", key, " ", value);
+    const Numbers with_zeros = Solver(A, partition, options).precondition(b);
+    EXPECT_TRUE(near(with_zeros, Solver(with_ones, partition, options).precondition(b), 1e-12)) << method;
+  }
+}
+
+TEST_F(PetscPc, AValueThatIsNotFiniteIsAFailedReasonAndNoError) {
+  const Solver solver(A, partition, natural + "-ksp_type gmres");
+  const auto reason_with = [&](double value) {
+    A.rows.back().front().second = value;
+    solver.fill(A);
+    must(KSPSetOperators(solver.ksp, solver.matrix, solver.matrix));  // as SNES does
+    solver.solve(x, b);
+    KSPConvergedReason reason{};
+    must(KSPGetConvergedReason(solver.ksp, &reason));
+    return reason;
+  };
+  for (int attempt = 0; attempt < 2; ++attempt) {
+    EXPECT_EQ(reason_with(test::nan), KSP_DIVERGED_PC_FAILED);
+    EXPECT_GT(reason_with(0.25), 0);
+  }
 }
 
 TEST_F(PetscPc, AppliesItsTransposeOnlyWhenThatIsItself) {

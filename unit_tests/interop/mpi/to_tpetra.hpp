@@ -44,4 +44,21 @@ inline Numbers own_column(const TpetraVectors& vectors, int j = 0) {
   return get_column(vectors.getVector(j)->getLocalViewDevice(Tpetra::Access::ReadOnly), 0);
 }
 
+/// This rank's part of x, after at most that many steps of the textbook's CG.
+inline Numbers solved_by_cg(const TpetraMatrix& A, const TpetraVectors& b, const Tpetra::Operator<double>& M,
+                            int steps) {
+  Tpetra::Vector<double> r(*b.getVector(0), Teuchos::Copy), x(b.getMap()), z(b.getMap()), p(b.getMap());
+  for (double last = 0, target = 1e-11 * r.norm2(); steps > 0 && r.norm2() > target; --steps) {
+    M.apply(r, z);
+    const double rho = r.dot(z);
+    p.update(1, z, last == 0 ? 0 : rho / last);
+    last = rho;
+    A.apply(p, z);
+    const double alpha = rho / p.dot(z);
+    x.update(alpha, p, 1);
+    r.update(-alpha, z, 1);
+  }
+  return own_column(x);
+}
+
 }  // namespace test

@@ -193,7 +193,7 @@ TEST_F(TpetraCalls, RanksThatWouldExchangeOutOfStepAreRefused) {
 }
 
 TEST_F(TpetraCalls, RefuseAMatrixThatCannotBeSwept) {
-  EXPECT_TRUE(refuses([] { Relaxation none(Teuchos::null); }, {"null"}));
+  EXPECT_TRUE(refuses([] { Relaxation(Teuchos::null).compute(); }, {"null", "setMatrix"}));
   matrix->resumeFill();
   EXPECT_TRUE(refuses([&] { smoother.compute(); }, {"fillComplete"}));
   EXPECT_TRUE(refuses([&] { smoother.initialize(); }, {"fillComplete"}));

@@ -1,7 +1,7 @@
 // Making an error on one rank an error on all, so that none is left waiting for it.
 //
-// `Ranks` wraps the host library's communicator: rank(), size(), minimum(values, count) in place, and
-// broadcast(root, characters, count).
+// `Ranks` wraps the host library's communicator: rank(), size(), minimum(values, count) in place,
+// broadcast(root, characters, count), and total(number) and largest(number) of doubles.
 #pragma once
 
 #include <array>

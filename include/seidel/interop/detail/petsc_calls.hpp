@@ -82,8 +82,15 @@ class PetscRanks {
   void broadcast(int root, char* text, int count) const {
     check(MPI_Bcast(text, count, MPI_CHAR, root, comm_));
   }
+  double total(double own) const { return combined(MPI_SUM, own); }
+  double largest(double own) const { return combined(MPI_MAX, own); }
 
  private:
+  double combined(MPI_Op how, double number) const {
+    check(MPI_Allreduce(MPI_IN_PLACE, &number, 1, MPI_DOUBLE, how, comm_));
+    return number;
+  }
+
   static void check(int status) {
     if (status != MPI_SUCCESS) fail("seidel", "an MPI call failed with the code ", status);
   }

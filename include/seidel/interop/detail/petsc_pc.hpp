@@ -2,33 +2,17 @@
 #pragma once
 
 #include <petsc/private/pcimpl.h>
-#include <seidel/interop/detail/hybrid.hpp>
-#include <seidel/interop/detail/petsc_part.hpp>
+#include <seidel/interop/detail/petsc_smoother.hpp>
 
 namespace seidel::detail {
-
-/// A PETSc program need not know of Kokkos.
-inline void start_kokkos_for_petsc() {
-  if (Kokkos::is_initialized()) return;
-  static bool has_started = false;
-#if KOKKOS_VERSION >= 30700
-  has_started |= Kokkos::is_finalized();
-#endif
-  if (std::exchange(has_started, true)) {
-    fail("-pc_type seidel",
-         "Kokkos has ended, perhaps with an earlier PetscFinalize, and cannot start again; initialize it "
-         "yourself, around all uses of PETSc");
-  }
-  Kokkos::initialize();
-  must(PetscRegisterFinalize([] { return without_throwing([] { Kokkos::finalize(); }); }));
-}
 
 template <class Space>
 class PetscPc {
  public:
   static PetscErrorCode create(PC pc) {
     pc->ops->setup = [](PC self) { return with(self, [&](PetscPc& state) { state.set_up(self); }); };
-    pc->ops->apply = apply;
+    pc->ops->apply = apply<Vec>;
+    pc->ops->matapply = apply<Mat>;
     pc->ops->applytranspose = apply_transpose;
     pc->ops->applyrichardson = apply_richardson;
     pc->ops->setfromoptions = set_from_options;
@@ -41,16 +25,13 @@ class PetscPc {
   }
 
  private:
-  using Device = Kokkos::Device<Space, PetscPart::Memory>;
-  using Settings = HybridSettings<PetscValue, PetscInt, Device>;
-  static constexpr const char* call = "-pc_type seidel";
-
   template <class Work>
   static PetscErrorCode with(PC pc, const Work& work) {
     return without_throwing([&] { work(*static_cast<PetscPc*>(pc->data)); });
   }
 
-  static PetscErrorCode apply(PC pc, Vec b, Vec x) {
+  template <class Vectors>
+  static PetscErrorCode apply(PC pc, Vectors b, Vectors x) {
     return with(pc, [&](PetscPc& state) { state.sweep(pc, b, x, Start::from_zero, 1); });
   }
 
@@ -59,8 +40,10 @@ class PetscPc {
       PetscBool is_known = PETSC_FALSE, is_symmetric = PETSC_FALSE;
       must(MatIsSymmetricKnown(pc->pmat, &is_known, &is_symmetric));
       if (!state.smoother_) state.set_up(pc);
-      if (is_known == PETSC_FALSE || is_symmetric == PETSC_FALSE || !state.smoother_->is_symmetric()) {
-        fail(call, "a transposed apply needs a symmetric sweep, and a matrix that is marked MAT_SYMMETRIC");
+      if (is_known == PETSC_FALSE || is_symmetric == PETSC_FALSE ||
+          (state.smoother_ && !state.smoother_->is_symmetric())) {
+        fail(petsc_call,
+             "a transposed apply needs a symmetric sweep, and a matrix that is marked MAT_SYMMETRIC");
       }
       state.sweep(pc, b, x, Start::from_zero, 1);
     });
@@ -82,8 +65,8 @@ class PetscPc {
   template <class Items>
   static PetscErrorCode set_from_options(PC pc, Items PetscOptionsObject) {  // NOLINT(*-identifier-naming)
     return with(pc, [&](PetscPc& state) {
-      std::set<std::string> keys = all_keys<PetscValue, PetscInt, Device>();
-      keys.insert(Settings::local_key);
+      std::set<std::string> keys = all_keys<PetscValue, PetscInt, Kokkos::Device<Space, Kokkos::HostSpace>>();
+      keys.insert(local_sweeps_key);
       for (const std::string& key : keys) {
         std::array<char, 256> value{};
         PetscBool is_set = PETSC_FALSE;
@@ -102,68 +85,72 @@ class PetscPc {
       PetscBool is_text = PETSC_FALSE;
       must(PetscObjectTypeCompare(reinterpret_cast<PetscObject>(viewer), PETSCVIEWERASCII, &is_text));
       if (is_text == PETSC_FALSE) return;
-      std::string text = concat("Seidel on Kokkos::", Space::name(), ":");
+      std::string text =
+          concat("Seidel on Kokkos::", state.smoother_ ? state.smoother_->space_name() : Space::name(), ":");
       for (const auto& [key, value] : state.keys_) text += concat(' ', key, '=', value);
       must(PetscViewerASCIIPrintf(viewer, "  %s\n", text.c_str()));
     });
   }
 
-  void forget() {
-    smoother_.reset();
-    part_.reset();
-  }
+  void forget() { smoother_.reset(); }
 
-  /// Collective. After an error, no rank has a smoother.
+  /// Collective. After an error, or on a value that is not finite, no rank has a smoother. The second is
+  /// only a failed reason, since SNES and TS can then try a shorter step.
   void set_up(PC pc) try {
     start_kokkos_for_petsc();
     const PetscRanks ranks(pc);
-    if (smoother_ && pc->flag == SAME_NONZERO_PATTERN && try_new_values(ranks, pc->pmat)) return;
+    const AijBlocks blocks(petsc_call, pc->pmat);
+    must(PCSetFailedReason(pc, PC_NOERROR));
+    if (smoother_ && pc->flag == SAME_NONZERO_PATTERN && try_new_values(ranks, blocks)) return;
     forget();
-    agree(call, ranks, [&] { settings_ = Settings(call, keys_); });
-    part_.emplace(call, pc->pmat);
-    const auto build = [&] {
-      smoother_.emplace(Space(), PetscPart::local_matrix(call, Space(), pc->pmat), settings_.options,
-                        settings_.sweep);
-    };
-    agree(call, ranks, build, Shared{"the number of sweeps", settings_.sweep.count});
+    smoother_ = new_petsc_smoother<Space>(pc->pmat, blocks, keys_, may_use_gpu_);
+    if (smoother_->set_up(ranks, blocks)) return;
+    forget();
+    if (pc->erroriffailure == PETSC_TRUE) fail(petsc_call, "the matrix has a value that is not finite");
+    must(PCSetFailedReason(pc, PC_SETUP_ERROR));
   } catch (...) {
     forget();
     throw;
   }
 
   /// PETSc's word on the pattern can be wrong, as after MatHeaderReplace. A bad value fails again in setup.
-  bool try_new_values(const PetscRanks& ranks, Mat A) try {
-    agree(call, ranks, [&] {
-      if (!part_->fits(call, A)) fail(call, "the ghosts have changed");
-      smoother_->update_values(Space(), PetscPart::local_matrix(call, Space(), A));
-    });
-    return true;
+  bool try_new_values(const PetscRanks& ranks, const AijBlocks& blocks) try {
+    return smoother_->set_up(ranks, blocks);
   } catch (const std::exception&) {
     return false;
   }
 
-  /// Setup has made every check and allocation, so the ranks need not agree again.
-  void sweep(PC pc, Vec b, Vec x, Start start, Index steps) {
+  template <class Vectors>
+  void sweep(PC pc, Vectors b, Vectors x, Start start, Index steps) {
     if (!smoother_) set_up(pc);
-    const PetscScalar* b_values = nullptr;
-    PetscScalar* x_values = nullptr;
-    must(VecGetArrayRead(b, &b_values));
-    const Finally restore_b([&] { return VecRestoreArrayRead(b, &b_values); });
-    must(VecGetArray(x, &x_values));
-    const Finally restore_x([&] { return VecRestoreArray(x, &x_values); });
-    part_->aim_at(x_values);
-    sweep_in_rounds(
-        Space(), *smoother_,
-        settings_.first_round(call, start, part_->column(reinterpret_cast<PetscValue*>(x_values)),
-                              part_->column(reinterpret_cast<const PetscValue*>(b_values)), *part_),
-        steps * settings_.sweep.count, *part_);
-    fence(Space(), call);
+    if (try_sweep(pc, b, x, start, steps)) return;
+    may_use_gpu_ = false;
+    forget();
+    set_up(pc);
+    try_sweep(pc, b, x, start, steps);
+  }
+
+  /// False if the smoother is on a GPU, and the vectors are not.
+  template <class Vectors>
+  bool try_sweep(PC pc, Vectors b, Vectors x, Start start, Index steps) {
+    const bool is_on_gpu = smoother_ && smoother_->is_on_gpu();
+    const PetscColumns<const PetscValue> input(b, is_on_gpu);
+    const PetscColumns<PetscValue> output(x, is_on_gpu);
+    if (is_on_gpu && (PetscMemTypeHost(input.where) || PetscMemTypeHost(output.where))) return false;
+    if (smoother_) {
+      smoother_->sweep(PetscRanks(pc), output.columns, input.columns, start, steps);
+      return true;
+    }
+    // That is how a KSP learns of a failure.
+    for (Index j = 0; j < output.columns.count; ++j)
+      std::fill_n(output.columns.batch(j, 1).data, output.columns.rows,
+                  std::numeric_limits<PetscReal>::infinity());
+    return true;
   }
 
   Parameters::Map keys_{{"method", "auto"}};
-  Settings settings_;
-  std::optional<PetscPart> part_;
-  std::optional<AnySmoother<PetscValue, PetscInt, std::size_t, Device>> smoother_;
+  std::unique_ptr<PetscSmoother> smoother_;
+  bool may_use_gpu_ = true;
 };
 
 }  // namespace seidel::detail

@@ -45,6 +45,7 @@ class TeuchosList {
     return read<std::string>(key, "");
   }
 
+  void skip(const std::string& key) { unread_.erase(key); }
   std::set<std::string> unread() const { return unread_; }
 
  private:

@@ -1,20 +1,15 @@
-// One rank's part of a Tpetra::CrsMatrix, with its own columns first, and the import of the others.
+// One rank's part of a Tpetra matrix, with its own columns first, and the import of the others.
 #pragma once
 
-#include <Tpetra_CrsMatrix.hpp>
 #include <Tpetra_Import.hpp>
 #include <Tpetra_MultiVector.hpp>
 #include <optional>
 #include <seidel/interop/detail/teuchos_ranks.hpp>
-#include <seidel/sparse/csr.hpp>
+#include <seidel/interop/detail/tpetra_rows.hpp>
 #include <seidel/support/detail/columns.hpp>
 #include <seidel/support/detail/loops.hpp>
 
 namespace seidel::detail {
-
-template <class Matrix>
-using RowMatrixFor = Tpetra::RowMatrix<typename Matrix::scalar_type, typename Matrix::local_ordinal_type,
-                                       typename Matrix::global_ordinal_type, typename Matrix::node_type>;
 
 template <class Ordinal>
 struct Renumber {
@@ -32,27 +27,27 @@ Array<const Ordinal, Memory> renumber(const Space& space, const Array<const Ordi
   return renumbered;
 }
 
+/// `Matrix` is a Tpetra::RowMatrix.
 template <class Matrix>
 class TpetraPart {
  public:
-  using Scalar = typename Matrix::impl_scalar_type;
-  using Ordinal = typename Matrix::local_ordinal_type;
+  using Rows = TpetraRows<Matrix>;
+  using Scalar = typename Rows::Scalar;
+  using Ordinal = typename Rows::Ordinal;
   using Global = typename Matrix::global_ordinal_type;
-  using Space = typename Matrix::device_type::execution_space;
-  using Memory = typename Matrix::device_type::memory_space;
-  using Offset = typename Matrix::local_matrix_device_type::non_const_size_type;
-  using Map = typename Matrix::map_type;
-  using Vectors =
-      Tpetra::MultiVector<typename Matrix::scalar_type, Ordinal, Global, typename Matrix::node_type>;
+  using Space = typename Rows::Space;
+  using Memory = typename Rows::Memory;
+  using Map = typename Rows::Map;
+  using Vectors = WithTypesOf<Tpetra::MultiVector, Matrix>;
 
   /// Collective.
-  TpetraPart(const char* call, const Matrix& A) : rows_(A.getRowMap()), columns_(A.getColMap()) {
+  TpetraPart(const char* call, const Matrix& A) : columns_(A.getColMap()) {
     const TeuchosRanks ranks{A.getComm()};
+    agree(call, ranks, [&] { require_filled(call, A); });
+    rows_ = Rows::of_points(A, A.getRowMap());
+    const auto points = Rows::of_points(A, columns_);
     std::vector<Global> ghosts;
-    agree(call, ranks, [&] {
-      require_filled(call, A);
-      ghosts = number_columns();
-    });
+    agree(call, ranks, [&] { ghosts = number_columns(*points); });
     if (!rows_->isSameAs(*A.getDomainMap()) || !rows_->isSameAs(*A.getRangeMap())) {
       fail(call, "the matrix's row, domain and range maps must be the same");
     }
@@ -63,13 +58,12 @@ class TpetraPart {
     if (ghost_map->getGlobalNumElements() > 0) import_.emplace(rows_, ghost_map);
   }
 
-  CsrMatrix<Scalar, Ordinal, Offset, Memory> local_matrix(const char* call, const Matrix& A) const {
+  typename Rows::Csr local_matrix(const char* call, const Matrix& A) const {
     require_filled(call, A);
     if (A.getColMap().get() != columns_.get())
       fail(call, "the column map has changed; call initialize() again");
-    const auto local = A.getLocalMatrixDevice();
-    CsrMatrix<Scalar, Ordinal, Offset, Memory> part{local.numRows(), local.numRows() + num_ghosts_,
-                                                    local.graph.row_map, local.graph.entries, local.values};
+    auto part = Rows::of(call, A);
+    part.num_cols = part.num_rows + num_ghosts_;
     if (length(new_number_) > 0) part.entries = renumber(Space(), part.entries, new_number_);
     return part;
   }
@@ -89,9 +83,16 @@ class TpetraPart {
     ghosts_.emplace(import_->getTargetMap(), x.getNumVectors());
   }
 
+  Columns<Scalar> aim_at_spare() {
+    aim_at(spare_.emplace(rows_, 1));
+    return to_write(*spare_);
+  }
+
   bool is_needed() const { return import_.has_value(); }
 
+  /// A kernel may still be writing x or reading the ghosts, and a GPU-aware MPI would not wait for it.
   void begin() {
+    fence(Space(), "seidel::tpetra::exchange");
     ghosts_->beginImport(*x_, *import_, Tpetra::INSERT);
     has_begun_ = true;
   }
@@ -110,8 +111,8 @@ class TpetraPart {
   }
 
   /// Returns the ghosts' global indices.
-  std::vector<Global> number_columns() {
-    const auto globals = columns_->getMyGlobalIndices();
+  std::vector<Global> number_columns(const Map& columns) {
+    const auto globals = columns.getMyGlobalIndices();
     const auto rows = length(rows_->getMyGlobalIndices());
     std::vector<Global> ghosts;
     std::vector<Ordinal> new_number(length(globals));
@@ -131,8 +132,8 @@ class TpetraPart {
   Teuchos::RCP<const Map> rows_, columns_;
   Array<Ordinal, Memory> new_number_;  // empty if no column's differs
   Index num_ghosts_ = 0;
-  std::optional<typename Matrix::import_type> import_;  // empty if no rank has ghosts
-  std::optional<Vectors> ghosts_;
+  std::optional<typename Rows::Crs::import_type> import_;  // empty if no rank has ghosts
+  std::optional<Vectors> ghosts_, spare_;
   Vectors* x_ = nullptr;
   bool has_begun_ = false;
 };

@@ -23,6 +23,12 @@ bool host_may_overtake(const Space& /*space*/) {
   return false;
 }
 
+/// Whether an instance can run on another library's stream, to which `on` gets a pointer.
+template <class Space>
+struct ForeignStream {
+  static constexpr bool is_possible = false;
+};
+
 /// Sets the flag, after all that this thread has written or seen.
 KOKKOS_INLINE_FUNCTION void signal_host(volatile int* flag) {
 #ifdef __CUDA_ARCH__
@@ -40,6 +46,12 @@ inline int device_id(const Kokkos::Cuda& space) { return space.cuda_device(); }
 inline std::uintptr_t queue_id(const Kokkos::Cuda& space) {
   return reinterpret_cast<std::uintptr_t>(space.cuda_stream());
 }
+
+template <>
+struct ForeignStream<Kokkos::Cuda> {
+  static constexpr bool is_possible = true;
+  static Kokkos::Cuda on(void* stream) { return Kokkos::Cuda(*static_cast<cudaStream_t*>(stream)); }
+};
 #endif
 
 #ifdef KOKKOS_ENABLE_HIP
@@ -47,6 +59,12 @@ inline int device_id(const HipSpace& space) { return space.hip_device(); }
 inline std::uintptr_t queue_id(const HipSpace& space) {
   return reinterpret_cast<std::uintptr_t>(space.hip_stream());
 }
+
+template <>
+struct ForeignStream<HipSpace> {
+  static constexpr bool is_possible = true;
+  static HipSpace on(void* stream) { return HipSpace(*static_cast<hipStream_t*>(stream)); }
+};
 #endif
 
 #if defined(KOKKOS_ENABLE_SYCL) && KOKKOS_VERSION >= 40000

@@ -230,4 +230,15 @@ std::unique_ptr<CycleDriver<Outer>> make_cycle(const char* call, const typename 
   return std::make_unique<CycleDriverFor<Outer, Outer>>(call, space, hierarchy, choices, nullptr);
 }
 
+// NOLINTBEGIN(bugprone-macro-parentheses)
+#define SEIDEL_CYCLE(linkage, Stored)                                                           \
+  linkage template std::unique_ptr<CycleDriver<compiled::Stored>> make_cycle<compiled::Stored>( \
+      const char*, const compiled::Space&, const CycleDriver<compiled::Stored>::Levels&,        \
+      const CycleDriver<compiled::Stored>::Options&)
+// NOLINTEND(bugprone-macro-parentheses)
+
+#ifdef SEIDEL_COMPILED_MULTIGRID
+SEIDEL_CYCLE(extern, Real);
+#endif
+
 }  // namespace seidel::detail

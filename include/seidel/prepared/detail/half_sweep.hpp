@@ -39,16 +39,4 @@ KOKKOS_FORCEINLINE_FUNCTION Ordinal number_at(const Ordinal* order, Index p) {
   return order == nullptr ? static_cast<Ordinal>(p) : load_once<Space>(order + p);
 }
 
-/// The row operation that prepares for Ahead::kept.
-template <class Scalar, class Ordinal, class Value>
-struct KeepRest {
-  const Ordinal* order;
-  PermutedVector<Value> kept;
-  Columns<const Scalar> b;
-
-  KOKKOS_FUNCTION void operator()(Index p, const Value& ahead_sum) const {
-    kept(p) = load_row<Value>(b, order == nullptr ? p : static_cast<Index>(order[p])) - ahead_sum;
-  }
-};
-
 }  // namespace seidel::detail

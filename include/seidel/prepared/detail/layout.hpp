@@ -56,9 +56,6 @@ struct Layout : StoredPattern<Ordinal, Offset, Device> {
   std::vector<Panel> panels_on_host;
   bool is_sync_free = false;  // whether a bundle may wait for others of its launch
 
-  /// The positions of the rows that read a ghost, if a sweep is to overlap their exchange.
-  Array<Ordinal, Memory> boundary;
-
   /// Each color would touch most of a large vector of the caller's for a few of its entries. These move x
   /// out, and b in, in one pass each, not along with the rows.
   bool scatters_apart = false, gathers_apart = false;
@@ -68,7 +65,7 @@ struct Layout : StoredPattern<Ordinal, Offset, Device> {
 
   std::size_t bytes() const {
     return bytes_of(this->order, this->position, this->diagonal_sources, level_begin, chain_begin,
-                    slice_kinds, bundles, panels, boundary) +
+                    slice_kinds, bundles, panels) +
            (sweep_order.data() == this->order.data() ? 0 : bytes_of(sweep_order)) +
            this->triangle[lower].bytes() + this->triangle[upper].bytes() + this->long_rows.bytes();
   }

@@ -2,6 +2,7 @@
 // are not inline, so an `extern template` of that class keeps them out of a translation unit.
 #pragma once
 
+#include <seidel/prepared/detail/compiled.hpp>
 #include <seidel/prepared/detail/fill_values.hpp>
 #include <seidel/prepared/detail/held_matrix.hpp>
 #include <seidel/prepared/detail/stored_product.hpp>
@@ -136,5 +137,7 @@ void Multiplier<Stored>::multiply(const Space& space, const ProductArguments<Sca
     multiply_stored<Stored, Scalar, Scalar>(runner, given.batch(j, 1), {narrow_.x.data()},
                                             {narrow_.pieces.data()});
 }
+
+SEIDEL_FOR_SMOOTHERS(SEIDEL_CLASS, class Multiplier);
 
 }  // namespace seidel::detail

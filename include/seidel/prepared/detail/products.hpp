@@ -103,11 +103,4 @@ struct BoundsFor<LaneProducts<Space, SomeTriangle, Value, Operation>> {
   using type = typename Backend<Space>::HalfOccupancy;
 };
 
-template <class Ordinal, class Rows>
-struct ListedRowProducts {
-  const Ordinal* positions;
-  Rows rows;
-  KOKKOS_FUNCTION void operator()(Index i) const { rows.template run<1>(static_cast<Index>(positions[i])); }
-};
-
 }  // namespace seidel::detail

@@ -84,7 +84,7 @@ struct Relaxation {
   }
 
   KOKKOS_FUNCTION void take_ahead(Index p, const Value& product) const {
-    KeepRest<Scalar, Ordinal, Value>{order, kept, b}(p, product);
+    kept(p) = load_row<Value>(b, number_at<Space>(order, p)) - product;
   }
 
   /// Finding the caller's entries takes the rows' numbers, so those are fetched another `lead` ahead.
@@ -122,7 +122,7 @@ struct Relaxation {
       {upper, Ahead::kept, false, true, false},      // and its way back
       {upper, Ahead::kept, true, false, false},      // a way back that another sweep follows
       {lower, Ahead::kept, true, false, false},      // and that sweep
-      {lower, Ahead::kept, false, true, false},      // a forward sweep that overlaps its exchange
+      {lower, Ahead::multiply, false, true, false},  // a forward sweep from x
       {upper, Ahead::implied, true, false, false},   // a way back in a multigrid cycle
       {lower, Ahead::zero, true, false, false},      // a cycle's forward sweep
       {upper, Ahead::multiply, true, false, false},  // and its backward one

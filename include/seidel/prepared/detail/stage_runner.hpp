@@ -35,16 +35,6 @@ class StageRunner {
     run_unordered_rows(label, begin, end, x, operation);
   }
 
-  /// The same for the positions of a list, in a matrix without nodes.
-  template <class Positions, class Value, class Operation>
-  void run_listed(const std::string& label, const Positions& positions, const Multiplicands<Value>& x,
-                  const Operation& operation) const {
-    multiply_long_rows(0, layout.num_rows, x);
-    for_each(space, label, length(positions),
-             ListedRowProducts<Ordinal, RowProducts<Triangle, Value, Operation>>{positions.data(),
-                                                                                 products(x, operation)});
-  }
-
   /// One stage of a pass along the schedule. ordered_rows.hpp describes the operation. A sync-free stage of
   /// bundles can go on to the pass `back` in the same launch, and then stores only the results of that.
   template <class Operation, class Value>

@@ -4,6 +4,7 @@
 // and A = (E + L) + (E + U) - K. DILU has its pivots for E, and solves with (E + L) E^-1 (E + U).
 #pragma once
 
+#include <seidel/prepared/detail/compiled.hpp>
 #include <seidel/prepared/detail/relaxation.hpp>
 #include <seidel/prepared/detail/stage_runner.hpp>
 
@@ -65,5 +66,8 @@ void SweepFactors<Stored>::multiply(const Space& space, Side side, const Permute
       .run_unordered(label, 0, matrix.layout->num_rows, Multiplicands<Scalar>::only(side, x),
                      StoreFactorProduct<Scalar>{y, x, matrix.values.diagonal.inverses, omega});
 }
+
+SEIDEL_FOR_SMOOTHERS(SEIDEL_CLASS, struct SweepFactors);
+SEIDEL_FOR_ADAPTERS(SEIDEL_CLASS, struct SweepFactors);
 
 }  // namespace seidel::detail

@@ -16,6 +16,7 @@ struct BlockLanczosUpdate {
   Scalar *u, *previous, *v, *w, *z;
   Step step;
   Real factor, other;
+  Index rank;
 
   KOKKOS_FUNCTION void operator()(Index i) const {
     const Index j = i % inverses.size;
@@ -23,7 +24,7 @@ struct BlockLanczosUpdate {
     if (step == start) {
       const Real root = math::sqrt(magnitude(row[j * inverses.size]));
       u[i] = 0;
-      w[i] = root == 0 ? 0 : static_cast<Real>(static_cast<int>(mix(i, 1) >> 48) - 32767.5) / root;
+      w[i] = root == 0 ? 0 : static_cast<Real>(static_cast<int>(mix(i, 1 + rank) >> 48) - 32767.5) / root;
     } else if (step == invert) {
       z[i] = inverses.row_times(row - j, static_cast<int>(j), w + i - j);
     } else if (step == advance) {
@@ -50,7 +51,8 @@ struct StoreSum {
 /// The blocks lie in the caller's numbering.
 template <class Space, class Matrix, class Scalar>
 double estimate_largest_eigenvalue(const Space& space, const Matrix& A,
-                                   const DiagonalBlocks<Scalar>& inverses, int iterations) {
+                                   const DiagonalBlocks<Scalar>& inverses, int iterations,
+                                   const OtherRanks<Scalar>& others = {}) {
   using Real = real_t<Scalar>;
   using Update = BlockLanczosUpdate<Scalar>;
   using Vector = Array<Scalar, typename Matrix::memory_space>;
@@ -63,11 +65,12 @@ double estimate_largest_eigenvalue(const Space& space, const Matrix& A,
   const Vector with_ghosts = new_vector(A.num_cols), v(with_ghosts.data(), rows);
   const auto update = [&](typename Update::Step step, Real factor = 0, Real other = 0) {
     for_each(space, label, rows,
-             Update{inverses, u.data(), previous.data(), v.data(), w.data(), z.data(), step, factor, other});
+             Update{inverses, u.data(), previous.data(), v.data(), w.data(), z.data(), step, factor, other,
+                    others.own_rank});
   };
   const auto square_of_w = [&] {
     update(Update::invert);
-    return real_part(seidel::dot(space, w, z));
+    return others.sum(real_part(seidel::dot(space, w, z)));
   };
   fill_with(space, label, with_ghosts.data(), A.num_cols, Scalar(0));
   update(Update::start);
@@ -78,8 +81,8 @@ double estimate_largest_eigenvalue(const Space& space, const Matrix& A,
   for (int iteration = 0; iteration < iterations && norm > 0; ++iteration) {
     const Real coupling = iteration == 0 ? 0 : norm;
     update(Update::advance, norm);
-    seidel::spmv(space, w, A, with_ghosts);
-    const Real alpha = sign * real_part(seidel::dot(space, v, w));
+    others.multiply(space, w, A, with_ghosts);
+    const Real alpha = sign * others.sum(real_part(seidel::dot(space, v, w)));
     update(Update::orthogonalize, alpha, coupling);
     const Real square = sign * square_of_w();
     if (!is_finite(square)) return square;
@@ -89,9 +92,9 @@ double estimate_largest_eigenvalue(const Space& space, const Matrix& A,
     if (norm <= 16 * std::numeric_limits<Real>::epsilon() * (std::abs(alpha) + coupling)) break;
   }
   store_segments(space, "seidel::Lanczos::bound", A.row_map, length(A.entries), Sum<double>{},
-                 MagnitudeUnlessGhost<Matrix>{A}, StoreSum<Scalar>{w.data()});
+                 MagnitudeUnlessGhost<Matrix>{A, bool(others.fill_ghosts)}, StoreSum<Scalar>{w.data()});
   update(Update::bound);
-  const double bound = seidel::norm_inf(space, z);
+  const double bound = others.largest(seidel::norm_inf(space, z));
   if (bound == 0) return 1;  // no row is swept
   return T.diagonal.empty() ? bound : smaller(T.largest_eigenvalue(), bound);
 }

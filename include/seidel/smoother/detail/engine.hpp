@@ -3,6 +3,7 @@
 #pragma once
 
 #include <memory>
+#include <seidel/prepared/detail/compiled.hpp>
 #include <seidel/prepared/detail/held_matrix.hpp>
 #include <seidel/smoother/detail/method.hpp>
 
@@ -169,6 +170,17 @@ std::unique_ptr<Engine<Stored>> make_engine(const char* call, const typename Sto
   check_pattern(call, space, A);
   return std::make_unique<EngineFor<Stored, SomeMethod<Stored>, batches>>(call, space, A, options);
 }
+
+// NOLINTBEGIN(bugprone-macro-parentheses)
+#define SEIDEL_ENGINE(linkage, Stored, Method)                                                      \
+  linkage template std::unique_ptr<Engine<compiled::Stored>> make_engine<Method, compiled::Stored>( \
+      const char*, const compiled::Space&, const compiled::Stored::Csr&,                            \
+      const Method<compiled::Stored>::Options&)
+
+#define SEIDEL_COMPILED_ENGINES(Method)        \
+  SEIDEL_FOR_SMOOTHERS(SEIDEL_ENGINE, Method); \
+  SEIDEL_FOR_ADAPTERS(SEIDEL_ENGINE, Method)
+// NOLINTEND(bugprone-macro-parentheses)
 
 template <template <class> class SomeMethod>
 struct MethodTag {

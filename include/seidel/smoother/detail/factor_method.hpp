@@ -109,7 +109,7 @@ class FactorMethod : public Method<Stored> {
     const Index rows = runner.layout.num_rows;
     const auto find_residual = [&](const Columns<Scalar>& residual) {
       gather(runner.space, runner.layout, work.sweeps.x, given.x);
-      load_ghosts(runner.space, runner.layout, work.sweeps.x, given);
+      load_ghosts(runner.space, runner.layout, work.sweeps.x, given, given.start);
       store_residual(runner, 0, rows, residual, given.b, work.sweeps.x);
     };
     const Columns<Scalar> residual = as_columns<Scalar>(work.residual, rows, given.x.count);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cmath>
+#include <functional>
 #include <limits>
 #include <seidel/reduce/vectors.hpp>
 #include <seidel/sparse/spmv.hpp>
@@ -33,11 +34,32 @@ struct Tridiagonal {
   }
 };
 
+/// The ranks that hold the rest of a matrix. Without them, its ghosts count as zero.
+template <class Scalar>
+struct OtherRanks {
+  Index own_rank = 0;
+  std::function<void(Scalar* x)> fill_ghosts;
+  std::function<double(double)> add_up, find_largest;
+
+  real_t<Scalar> sum(real_t<Scalar> own) const {
+    return add_up ? static_cast<real_t<Scalar>>(add_up(own)) : own;
+  }
+  real_t<Scalar> norm(real_t<Scalar> own) const { return add_up ? std::sqrt(sum(own * own)) : own; }
+  double largest(double own) const { return find_largest ? find_largest(own) : own; }
+
+  template <class Space, class Vector, class Matrix>
+  void multiply(const Space& space, const Vector& y, const Matrix& A, const Vector& x) const {
+    if (fill_ghosts) fill_ghosts(x.data());
+    seidel::spmv(space, y, A, x);
+  }
+};
+
 template <class Matrix>
 struct MagnitudeUnlessGhost {
   Matrix A;
+  bool counts_ghosts;
   KOKKOS_FUNCTION double operator()(Index k) const {
-    return static_cast<Index>(A.entries(k)) < A.num_rows ? magnitude(A.values(k)) : 0;
+    return counts_ghosts || static_cast<Index>(A.entries(k)) < A.num_rows ? magnitude(A.values(k)) : 0;
   }
 };
 
@@ -53,11 +75,13 @@ struct StoreScaledSum {
   }
 };
 
-/// The largest row sum of |dinv A| without its ghosts, which no eigenvalue exceeds.
+/// The largest row sum of |dinv A|, which no eigenvalue exceeds.
 template <class Space, class Matrix, class Inverses, class Vector>
-double gershgorin_bound(const Space& space, const Matrix& A, const Inverses& inverses, const Vector& sums) {
+double gershgorin_bound(const Space& space, const Matrix& A, const Inverses& inverses, const Vector& sums,
+                        bool counts_ghosts) {
   store_segments(space, "seidel::Lanczos::bound", A.row_map, length(A.entries), Sum<double>{},
-                 MagnitudeUnlessGhost<Matrix>{A}, StoreScaledSum<Inverses, Vector>{inverses, sums});
+                 MagnitudeUnlessGhost<Matrix>{A, counts_ghosts},
+                 StoreScaledSum<Inverses, Vector>{inverses, sums});
   return seidel::norm_inf(space, sums);
 }
 
@@ -72,6 +96,7 @@ struct LanczosUpdate {
   Vector v, previous, w, scaled;
   Step step = start;
   Real factor = 0;
+  Index rank = 0;
 
   KOKKOS_FUNCTION void operator()(Index i) const {
     if (step == start) scaled(i) = 0;
@@ -79,7 +104,7 @@ struct LanczosUpdate {
     const Real root = math::sqrt(magnitude(inverses(i)));
     if (step == start) {
       v(i) = 0;
-      w(i) = root == 0 ? 0 : static_cast<Real>(static_cast<int>(mix(i, 1) >> 48) - 32767.5);
+      w(i) = root == 0 ? 0 : static_cast<Real>(static_cast<int>(mix(i, 1 + rank) >> 48) - 32767.5);
     } else if (step == advance) {
       previous(i) = v(i);
       v(i) = divided(w(i), factor);
@@ -93,10 +118,11 @@ struct LanczosUpdate {
 };
 
 /// With S = sqrt(|dinv|), the iteration runs on sign(dinv) S A S, which is similar to dinv A and is Hermitian
-/// if A is Hermitian and definite. Ghosts count as zero. The start is a fixed hash of the row.
+/// if A is Hermitian and definite. The start is a fixed hash of the row.
 template <class Space, class Matrix, class Inverses>
 double estimate_largest_eigenvalue(const Space& space, const Matrix& A, const Inverses& inverses,
-                                   int iterations) {
+                                   int iterations,
+                                   const OtherRanks<typename Matrix::scalar_type>& others = {}) {
   using Scalar = typename Matrix::scalar_type;
   using Real = real_t<Scalar>;
   const Index rows = A.num_rows;
@@ -110,28 +136,29 @@ double estimate_largest_eigenvalue(const Space& space, const Matrix& A, const In
   using Update = LanczosUpdate<Inverses, std::remove_const_t<decltype(v)>>;
   const auto update = [&](typename Update::Step step, Real factor) {
     for_each(space, "seidel::Lanczos::update", A.num_cols,
-             Update{inverses, v, previous, w, scaled, step, factor});
+             Update{inverses, v, previous, w, scaled, step, factor, others.own_rank});
   };
   update(Update::start, 0);
 
   Tridiagonal T;
-  Real norm = seidel::norm2(space, w);
+  Real norm = others.norm(seidel::norm2(space, w));
   if (norm == 0) return 1;  // no row is swept
   for (int iteration = 0; iteration < iterations; ++iteration) {
     const Real coupling = iteration == 0 ? 0 : norm;
     update(Update::advance, norm);
-    seidel::spmv(space, w, A, scaled);
+    others.multiply(space, w, A, scaled);
     update(Update::scale, coupling);
-    const Real alpha = real_part(seidel::dot(space, v, w));
+    const Real alpha = others.sum(real_part(seidel::dot(space, v, w)));
     update(Update::orthogonalize, alpha);
-    norm = seidel::norm2(space, w);
+    norm = others.norm(seidel::norm2(space, w));
     if (!is_finite(norm)) return norm;
     T.diagonal.push_back(alpha);
     T.coupling.push_back(coupling);
     if (norm <= 16 * std::numeric_limits<Real>::epsilon() * (std::abs(alpha) + coupling)) break;
   }
   // On a matrix that is not Hermitian, such as one with identity rows for a boundary, T can be far too large.
-  return smaller(T.largest_eigenvalue(), gershgorin_bound(space, A, inverses, w));
+  return smaller(T.largest_eigenvalue(),
+                 others.largest(gershgorin_bound(space, A, inverses, w, bool(others.fill_ghosts))));
 }
 
 }  // namespace seidel::detail

@@ -1,7 +1,6 @@
 // The layout of a method whose rows wait for each other.
 #pragma once
 
-#include <seidel/prepared/detail/boundary.hpp>
 #include <seidel/smoother/detail/method.hpp>
 #include <seidel/smoother/detail/row_order.hpp>
 
@@ -15,7 +14,6 @@ typename Stored::Layout lay_out_along(const char* call, const Space& space, cons
   add_schedule(space, layout, std::move(rows.schedule));
   layout.sweep_order = rows.reported;
   layout.color_offsets = rows.color_offsets;
-  if (node_size == 1) layout.boundary = find_boundary(space, layout);
   if (A.num_rows * node_size >= Backend<Space>::rows_to_permute_apart) {
     // A tile stays in cache, so it does not matter how its rows are interleaved.
     layout.gathers_apart =

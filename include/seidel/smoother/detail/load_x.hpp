@@ -52,9 +52,9 @@ auto row_numbers(const SomeLayout& layout, const SweepArguments<Scalar>& given) 
 
 template <class Space, class SomeLayout, class Value, class Scalar>
 void load_ghosts(const Space& space, const SomeLayout& layout, const PermutedVector<Value>& x,
-                 const SweepArguments<Scalar>& given) {
+                 const SweepArguments<Scalar>& given, Start start) {
   static const std::string label = "seidel::Smoother::load_ghosts";
-  const bool from_zero = given.from_zero();
+  const bool from_zero = start == Start::from_zero;
   const Columns<const Scalar> ghosts = from_zero ? Columns<const Scalar>{} : given.wait_for_ghosts();
   const Index first = layout.num_rows;
   if (first == layout.num_cols) return;
@@ -65,7 +65,7 @@ template <class Space, class SomeLayout, class Value, class Scalar>
 void load_x(const Space& space, const SomeLayout& layout, const PermutedVector<Value>& x,
             const SweepArguments<Scalar>& given) {
   load_rows(space, layout, x, given);
-  load_ghosts(space, layout, x, given);
+  load_ghosts(space, layout, x, given, given.start);
 }
 
 }  // namespace seidel::detail

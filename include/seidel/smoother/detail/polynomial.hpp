@@ -170,8 +170,12 @@ class PolynomialMethod : public PointMethod<Stored> {
         !given.permutes() && !given.from_zero() && static_cast<void*>(given.x.data) == work.x[1].slots ? 1
                                                                                                        : 0;
     load_x(runner.space, runner.layout, work.x[current], given);
-    load_ghosts(runner.space, runner.layout, work.x[1], given);
+    load_ghosts(runner.space, runner.layout, work.x[1], given, given.start);
     for (Index k = 0; k < steps; ++k, current = 1 - current) {
+      if (k > 0 && given.send) {
+        given.send();
+        load_ghosts(runner.space, runner.layout, work.x[current], given, Start::from_x);
+      }
       const PermutedVector<Value> zero, new_x = work.x[1 - current];
       const auto old_x = k == 0 && given.from_zero() ? zero : work.x[current];
       const PolynomialStep<Scalar, Ordinal, Value> step{
@@ -181,7 +185,7 @@ class PolynomialMethod : public PointMethod<Stored> {
           new_x,
           k == 1 && given.from_zero() ? zero : new_x,
           given.b,
-          k + 1 == steps && given.permutes() ? given.x : Columns<Scalar>{},
+          (k + 1 == steps || given.send) && given.permutes() ? given.x : Columns<Scalar>{},
           weights_of(k)};
       if (!work.residual) {
         if (old_x) {

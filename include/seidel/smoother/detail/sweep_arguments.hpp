@@ -44,6 +44,8 @@ struct SweepArguments {
   std::function<Columns<const Scalar>()> halo;
   Index first_column = 0;  // of the halo's
   InPlace in_place = InPlace::no;
+  /// Set if each step of a polynomial needs new ghosts. It begins to send x, and `halo` then waits for that.
+  std::function<void()> send;
 
   bool permutes() const { return in_place == InPlace::no; }
   bool from_zero() const { return start == Start::from_zero; }

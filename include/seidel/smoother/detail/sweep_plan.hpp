@@ -19,8 +19,7 @@ class SweepPlan {
  public:
   template <class SomeLayout>
   SweepPlan(const SomeLayout& layout, const SweepArguments<Scalar>& given, Turns turns)
-      : overlaps(given.halo && !given.from_zero() && given.count > 0 && length(layout.boundary) > 0),
-        gathers_apart(layout.gathers_apart && given.permutes() && given.count > 0 && !overlaps),
+      : gathers_apart(layout.gathers_apart && given.permutes() && given.count > 0),
         scatters_apart(layout.scatters_apart && given.permutes() && given.count > 0),
         given_(given),
         // Ghosts and rows that are not swept lie beyond the last stage, and a node's rows read each other.
@@ -28,7 +27,6 @@ class SweepPlan {
                   layout.num_swept() == layout.num_cols && layout.format.node_size == 1),
         is_sync_free_(layout.is_sync_free) {}
 
-  const bool overlaps;  // the first half's product ahead is taken while the ghosts are on their way
   const bool gathers_apart, scatters_apart;
 
   Side behind(Index half) const { return given_.is_forward(half) ? lower : upper; }
@@ -70,7 +68,7 @@ class SweepPlan {
   bool keeps_at_the_end() const { return given_.residual || given_.in_place == InPlace::keeping; }
 
   Ahead ahead(Index half) const {
-    if (half == 0) return given_.from_zero() ? Ahead::zero : overlaps ? Ahead::kept : Ahead::multiply;
+    if (half == 0) return given_.from_zero() ? Ahead::zero : Ahead::multiply;
     if (given_.direction != Direction::symmetric) return Ahead::multiply;
     return half == 1 && given_.from_zero() ? Ahead::implied : Ahead::kept;
   }

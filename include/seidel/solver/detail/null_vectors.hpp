@@ -7,8 +7,6 @@
 
 namespace seidel::detail {
 
-struct NoNullVectors {};
-
 template <class Vector, class Reals>
 struct ExceedsRowSum {
   Vector product;
@@ -17,18 +15,14 @@ struct ExceedsRowSum {
   KOKKOS_FUNCTION bool operator()(Index i) const { return magnitude(product(i)) > bound * row_sums(i); }
 };
 
-template <class Sys>
-void take_null_vectors(const char* /*call*/, Sys& /*system*/, NoNullVectors /*none*/) {}
-
 /// Checks them loosely enough for a matrix and vectors that were saved with six digits.
-template <class Sys, class View>
-void take_null_vectors(const char* call, Sys& system, const View& null_vectors) {
+template <class Sys>
+void take_null_vectors(const char* call, Sys& system, const Columns<const typename Sys::Scalar>& given) {
   using Real = typename Sys::Real;
   using Vector = typename Sys::Vector;
   constexpr auto looseness = static_cast<Real>(1e-5);
   const auto& space = system.space;
   const Index rows = system.A.num_rows;
-  const auto given = columns_of<const typename Sys::Scalar, typename Sys::Space>(null_vectors);
   require_rows(call, "null_vectors", given, rows, "columns");
   if (given.count == 0 || rows == 0) return;
 

@@ -5,6 +5,7 @@
 #include <functional>
 #include <seidel/solver/detail/diagnosis.hpp>
 #include <seidel/solver/detail/iterates.hpp>
+#include <seidel/solver/detail/solve_call.hpp>
 
 namespace seidel::detail {
 
@@ -178,25 +179,27 @@ class Refinement {
 };
 
 /// Writes x only once nothing can fail.
-template <class Sys, class X, class B, class Method>
-SolveResult refine(const char* call, const Sys& system, Krylov kind, Method& method, const X& x, const B& b,
-                   const SolveOptions& options) {
+template <class Call, class Sys, class Method>
+SolveResult refine(const Call& call, const Sys& system, Krylov kind, Method& method) {
+  using Scalar = typename Sys::Scalar;
   using Vector = typename Sys::Vector;
+  const SolveOptions& options = call.options;
   const Vector own_x = system.new_vector("seidel::solver::best");
-  copy_vector(system.space, own_x, x);
-  const bool is_contiguous = b.span_is_contiguous();
-  const Vector rhs = is_contiguous ? Vector(const_cast<typename Sys::Scalar*>(b.data()), b.extent(0))
+  copy_vector(system.space, own_x, call.x.as_input());
+  const bool is_contiguous = call.b.row_stride == 1;
+  const Vector rhs = is_contiguous ? Vector(const_cast<Scalar*>(call.b.data), call.b.rows)
                                    : system.new_vector("seidel::solver::b");
-  if (!is_contiguous) copy_vector(system.space, rhs, b);
+  if (!is_contiguous) copy_vector(system.space, rhs, call.b);
   // Once a boundary's identity rows are met, CG sees only the rest, which may be Hermitian.
   if (kind == Krylov::cg && options.max_iterations > 0 && system.row_scales.are_rows_alone_scaled())
     system.row_scales.solve_lone_rows(system.space, own_x, rhs);
   system.project(own_x);
-  SolveResult result = Refinement<Sys>(system, kind, own_x, rhs, options).solve(call, [&](Cycle<Sys>& cycle) {
-    return method.run(cycle);
-  });
-  copy_vector(system.space, x, own_x);
-  fence(system.space, call);
+  SolveResult result =
+      Refinement<Sys>(system, kind, own_x, rhs, options).solve(call.name, [&](Cycle<Sys>& cycle) {
+        return method.run(cycle);
+      });
+  for_each(system.space, "seidel::copy", call.x.rows, CopyEntries<Columns<Scalar>, Vector>{call.x, own_x});
+  fence(system.space, call.name);
   return result;
 }
 

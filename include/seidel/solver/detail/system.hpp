@@ -74,13 +74,6 @@ struct EntryOverScale {
   KOKKOS_FUNCTION typename Vector::value_type operator()(Index i) const { return divided(x(i), scales(i)); }
 };
 
-template <class Preconditioner, class Space, class Vector>
-using PreconditionCall = decltype(std::declval<const Preconditioner&>().precondition(
-    std::declval<const Space&>(), std::declval<const Vector&>(), std::declval<const Vector&>()));
-
-template <class Preconditioner>
-using IsSymmetricCall = decltype(std::declval<const Preconditioner&>().is_symmetric());
-
 /// The matrix, the preconditioner and the null vectors of one solve. With null vectors, and P for the
 /// projection that takes them out, the methods solve P A x = P b for an x = P x.
 template <class ExecutionSpace, class Matrix>
@@ -105,19 +98,6 @@ struct System {
         row_scales(!has_entries                      ? RowScales<Space, Matrix>(probe_sign())
                    : kept != nullptr && matrix.print ? kept->row_scales(space, A, *matrix.print)
                                                      : RowScales<Space, Matrix>(space, A)) {}
-
-  /// Keeps a reference to it.
-  template <class Preconditioner>
-  void take_preconditioner(const Preconditioner& given) {
-    has_smoother = is_valid<IsSymmetricCall, Preconditioner>;
-    preconditioner = [&instance = space, &given](const Vector& z, const Vector& r) {
-      if constexpr (is_valid<PreconditionCall, Preconditioner, Space, Vector>) {
-        given.precondition(instance, z, r);
-      } else {
-        given(instance, z, r);
-      }
-    };
-  }
 
   const Space& space;
   Matrix A;

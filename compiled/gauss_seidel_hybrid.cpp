@@ -1,0 +1,7 @@
+#include "smoothers.hpp"
+
+namespace seidel::detail {
+
+SEIDEL_ORDERED_METHODS(Hybrid);
+
+}  // namespace seidel::detail

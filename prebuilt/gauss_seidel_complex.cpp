@@ -1,3 +1,0 @@
-#include "smoothers.hpp"
-
-SEIDEL_GAUSS_SEIDEL(, Complex);

@@ -1,3 +1,0 @@
-#include "multigrid.hpp"
-
-SEIDEL_MULTIGRID(, Real);

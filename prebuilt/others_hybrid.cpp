@@ -1,3 +1,0 @@
-#include "smoothers.hpp"
-
-SEIDEL_OTHER_METHODS(, Hybrid);
