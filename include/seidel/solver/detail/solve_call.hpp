@@ -61,7 +61,7 @@ auto accept_solve_call(const char* call, const Space& space, const X& x, const M
     auto A = system_matrix(call, space, matrix, x);
     using Call = SolveCall<Space, decltype(A.entries)>;
     using Scalar = typename Call::Scalar;
-    using Vector = typename Call::Vector;
+    using Column = typename Call::Vector;
     Call given{call,
                space,
                std::move(A),
@@ -69,8 +69,8 @@ auto accept_solve_call(const char* call, const Space& space, const X& x, const M
                columns_of<const Scalar, Space>(b),
                options,
                is_valid<IsSymmetricCall, Preconditioner>};
-    given.preconditioner = [&space, &preconditioner](const Vector& z, const Vector& r) {
-      if constexpr (is_valid<PreconditionCall, Preconditioner, Space, Vector>) {
+    given.preconditioner = [&space, &preconditioner](const Column& z, const Column& r) {
+      if constexpr (is_valid<PreconditionCall, Preconditioner, Space, Column>) {
         preconditioner.precondition(space, z, r);
       } else {
         preconditioner(space, z, r);
