@@ -15,7 +15,8 @@ endfunction()
 
 seidel_add_compiled(smoothers gauss_seidel_real.cpp others_real.cpp gauss_seidel_complex.cpp others_complex.cpp)
 seidel_add_compiled(solvers solvers_real.cpp solvers_complex.cpp)
-seidel_add_compiled(multigrid multigrid_real.cpp multigrid_solvers_real.cpp)
+seidel_add_compiled(multigrid hierarchies_real.cpp multigrid_real.cpp multigrid_solvers_real.cpp
+                    hierarchies_complex.cpp multigrid_complex.cpp multigrid_solvers_complex.cpp)
 seidel_add_compiled(adapters gauss_seidel_hybrid.cpp others_hybrid.cpp)
 target_link_libraries(seidel_solvers PUBLIC seidel_smoothers)
 target_link_libraries(seidel_multigrid PUBLIC seidel_solvers)
@@ -27,7 +28,9 @@ else()
 endif()
 
 if(SEIDEL_QUICK_BUILD AND CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
-  set_property(SOURCE gauss_seidel_complex.cpp others_complex.cpp multigrid_real.cpp PROPERTY COMPILE_OPTIONS -O1)
+  set_property(SOURCE gauss_seidel_complex.cpp others_complex.cpp multigrid_real.cpp hierarchies_real.cpp
+               PROPERTY COMPILE_OPTIONS -O1)
+  set_property(SOURCE multigrid_complex.cpp hierarchies_complex.cpp PROPERTY COMPILE_OPTIONS -Og)
 endif()
 
 if(SEIDEL_BUILD_COMPILED)

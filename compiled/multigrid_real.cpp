@@ -1,4 +1,4 @@
-#include <seidel/multigrid/multigrid.hpp>
+#include <seidel/multigrid/detail/driver.hpp>
 
 namespace seidel::detail {
 

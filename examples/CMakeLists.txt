@@ -1,4 +1,5 @@
-foreach(example smooth_and_solve choose_a_smoother matrix_files multigrid own_kernel power_iteration products_and_factors reductions)
+foreach(example smooth_and_solve choose_a_smoother matrix_files multigrid own_kernel power_iteration products_and_factors reductions
+                tutorial)
   seidel_add_program(${example} ${example}.cpp)
   add_test(NAME example.${example} COMMAND ${example})
 endforeach()
@@ -7,6 +8,7 @@ foreach(example smooth_and_solve choose_a_smoother products_and_factors)
   target_link_libraries(${example} PRIVATE seidel_solvers)
 endforeach()
 target_link_libraries(multigrid PRIVATE seidel_multigrid)
+target_link_libraries(tutorial PRIVATE seidel_multigrid)
 
 if(seidel_kokkos_kernels)
   foreach(library Seidel KokkosKernels)

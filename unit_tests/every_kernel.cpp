@@ -41,6 +41,8 @@ void use_every_kernel(const Space& space) {
     const seidel::BsrMatrix<Scalar, Index, Index> blocks;
     seidel::AnySmoother(space, blocks, "");
     const seidel::Multigrid multigrid(space, std::vector<seidel::MultigridLevel<Scalar, Index, Index>>(1));
+    seidel::Multigrid(space, A);
+    seidel::rigid_motions(space, xs);
     seidel::cg(space, x, A, b, multigrid);
     seidel::gmres(space, x, A, b, multigrid);
     seidel::TriangularSolver(space, A).solve(space, x, b);

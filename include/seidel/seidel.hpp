@@ -6,6 +6,7 @@
 #include <seidel/io/model_problems.hpp>
 #include <seidel/launch/launch.hpp>
 #include <seidel/multigrid/multigrid.hpp>
+#include <seidel/multigrid/rigid_motions.hpp>
 #include <seidel/prepared/prepared_matrix.hpp>
 #include <seidel/program/program.hpp>
 #include <seidel/reduce/exact.hpp>

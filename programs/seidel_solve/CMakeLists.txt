@@ -10,6 +10,6 @@ target_link_libraries(seidel_solve_common PUBLIC nlohmann_json::nlohmann_json PR
 if(SEIDEL_BUILD_PROGRAMS)
   find_package(Threads REQUIRED)
   seidel_add_program(seidel_solve main.cpp report.cpp run_real.cpp run_complex.cpp)
-  target_link_libraries(seidel_solve PRIVATE seidel_solvers seidel_solve_common Threads::Threads)
+  target_link_libraries(seidel_solve PRIVATE seidel_multigrid seidel_solve_common Threads::Threads)
   install(TARGETS seidel_solve COMPONENT programs OPTIONAL)
 endif()

@@ -1,6 +1,7 @@
 #include "arguments.hpp"
 #include <unistd.h>
 #include <CLI/CLI.hpp>
+#include <algorithm>
 #include <cmath>
 #include <filesystem>
 #include <iomanip>
@@ -37,9 +38,11 @@ void declare_options(CLI::App& app, Arguments& to, Executable executable) {
   };
   choice("--solver", to.solver, {"auto", "cg", "gmres", "none"},
          "auto: CG where it applies, else GMRES; none: only sweep");
-  choice("--method", to.method, seidel::detail::method_keys(), "The smoother");
+  std::vector<std::string> methods = seidel::detail::method_keys();
+  if (executable == Executable::solve) methods.emplace_back("multigrid");
+  choice("--method", to.method, methods, "The preconditioner");
   app.add_option("--set", to.settings,
-                 "Any other option of the smoother, such as degree=3 or diagonal=l1; may be repeated")
+                 "Any other option of the method, such as degree=3 or diagonal=l1; may be repeated")
       ->type_name("KEY=VALUE")
       ->allow_extra_args(false);
   choice("--direction", to.direction, {"forward", "backward", "symmetric"}, "Of each sweep");
@@ -57,6 +60,9 @@ void declare_options(CLI::App& app, Arguments& to, Executable executable) {
     choice("--preconditioner", to.preconditioner, {"seidel", "ifpack2"}, "Whose smoother Belos uses");
   } else {
     file("--null-vectors", to.null_vectors, "Those of a singular matrix, as columns; or the word constant");
+    file("--near-null-vectors", to.near_null_vectors,
+         "For multigrid: vectors that the matrix maps to almost zero, as columns (default: constants)");
+    file("--coordinates", to.coordinates, "For multigrid on elasticity: a row of 2 or 3 for each node");
     file("--write-order", to.write_order, "Write the rows in the forward sweep's order, 1-based");
     file("--write-graph", to.write_graph, "Write the dataflow graph of CG's iteration, for Graphviz");
     app.add_flag("--explain", to.explain, "Show each kernel's launch and the reason for it");
@@ -110,16 +116,33 @@ void check(const CLI::App& app, const Arguments& given) {
   require(given.solver != "cg" || given.omega < 2, "CG needs --omega below 2");
   require(given.solver != "none" || given.null_vectors.empty(),
           "--solver none has no use for --null-vectors");
-  for (const std::string& other : {given.matrix, given.rhs, given.null_vectors}) {
-    require(!same_file(given.write_x, other),
-            "--write-x would overwrite the matrix, the right-hand side or the null vectors");
+  const std::vector<std::string> inputs{given.matrix, given.rhs, given.null_vectors, given.near_null_vectors,
+                                        given.coordinates};
+  const auto is_among = [](const std::string& output, const std::vector<std::string>& others) {
+    return std::any_of(others.begin(), others.end(),
+                       [&](const std::string& other) { return same_file(output, other); });
+  };
+  require(!is_among(given.write_x, inputs),
+          "--write-x would overwrite the matrix, the right-hand side, the null vectors or the coordinates");
+  require(!is_among(given.write_order, inputs) && !is_among(given.write_order, {given.x0, given.write_x}),
+          "--write-order would overwrite another of the files");
+  require(!is_among(given.write_graph, inputs) &&
+              !is_among(given.write_graph, {given.x0, given.write_x, given.write_order}),
+          "--write-graph would overwrite another of the files");
+}
+
+void check_multigrid(const CLI::App& app, const Arguments& given) {
+  if (!given.uses_multigrid()) {
+    return require(given.near_null_vectors.empty() && given.coordinates.empty(),
+                   "--near-null-vectors and --coordinates need --method multigrid");
   }
-  for (const std::string& other : {given.matrix, given.rhs, given.x0, given.null_vectors, given.write_x}) {
-    require(!same_file(given.write_order, other), "--write-order would overwrite another of the files");
-  }
-  for (const std::string& other :
-       {given.matrix, given.rhs, given.x0, given.null_vectors, given.write_x, given.write_order}) {
-    require(!same_file(given.write_graph, other), "--write-graph would overwrite another of the files");
+  require(given.near_null_vectors.empty() || given.coordinates.empty(),
+          "--coordinates makes the near-null vectors, so leave out --near-null-vectors");
+  require(given.solver != "none", "--method multigrid is a preconditioner, and needs a solver");
+  for (const char* flag : {"--direction", "--sweeps", "--omega", "--zero-diagonal", "--write-order"}) {
+    if (app.count(flag) > 0)
+      throw seidel::Error(std::string("--method multigrid chooses each level's smoother, and takes no ") +
+                          flag);
   }
 }
 
@@ -132,6 +155,7 @@ std::map<std::string, std::string> smoother_parameters(const Arguments& given) {
     if (parameters.count(key) > 0)
       throw seidel::Error(std::string("--set: ") + key + " has a flag of its own");
   }
+  if (given.uses_multigrid()) return parameters;
   std::ostringstream omega;
   omega << std::setprecision(17) << given.omega;
   parameters.insert({{"method", given.method},
@@ -157,7 +181,7 @@ std::optional<Arguments> parse_arguments(int argc, const char* const* argv, Exec
     }
   }
 
-  CLI::App app("Solves A x = b with a Gauss-Seidel preconditioner, or only sweeps.",
+  CLI::App app("Solves A x = b with one of Seidel's preconditioners, or only sweeps.",
                executable == Executable::solve ? "seidel_solve" : "seidel_solve_mpi");
   declare_options(app, arguments, executable);
   try {
@@ -169,6 +193,7 @@ std::optional<Arguments> parse_arguments(int argc, const char* const* argv, Exec
     throw seidel::Error(std::string(error.what()) + "; see --help");
   }
   check(app, arguments);
+  check_multigrid(app, arguments);
   arguments.smoother = smoother_parameters(arguments);
   arguments.chose_smoother = arguments.smoother != smoother_parameters(Arguments());
   return arguments;

@@ -19,6 +19,8 @@ struct Arguments {
   std::string rhs;
   std::string x0;
   std::string null_vectors;
+  std::string near_null_vectors;
+  std::string coordinates;
   double tolerance = 1e-8;
   int max_iterations = 10000;
   std::string write_x;
@@ -30,6 +32,8 @@ struct Arguments {
   std::vector<std::string> for_kokkos;
   std::map<std::string, std::string> smoother;  // the keys that all of these come to
   bool chose_smoother = false;                  // or any of its options
+
+  bool uses_multigrid() const { return method == "multigrid"; }
 };
 
 enum class Executable { solve, solve_mpi };

@@ -20,6 +20,8 @@ struct Inputs {
   std::optional<VectorFile> rhs;
   std::optional<VectorFile> x0;
   std::optional<VectorFile> null_vectors;  // empty for the constant one
+  std::optional<VectorFile> near_null_vectors;
+  std::optional<VectorFile> coordinates;
 
   explicit Inputs(const Arguments& arguments) {
     std::error_code ignored;
@@ -32,11 +34,14 @@ struct Inputs {
     if (!arguments.x0.empty()) x0 = open_vectors(arguments.x0, "_x");
     if (!arguments.null_vectors.empty() && arguments.null_vectors != "constant")
       null_vectors = open_vectors(arguments.null_vectors, "_nullspace");
+    if (!arguments.near_null_vectors.empty())
+      near_null_vectors = open_vectors(arguments.near_null_vectors, "_nullspace");
+    if (!arguments.coordinates.empty()) coordinates = open_vectors(arguments.coordinates, "_coord");
   }
 
   bool is_complex() const {
     const auto is = [](const auto& file) { return file && file->is_complex(); };
-    return is(matrix) || is(rhs) || is(x0) || is(null_vectors);
+    return is(matrix) || is(rhs) || is(x0) || is(null_vectors) || is(near_null_vectors);
   }
 
  private:

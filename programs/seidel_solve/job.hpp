@@ -8,6 +8,7 @@
 #include "default_rhs.hpp"
 #include "hermitian.hpp"
 #include "judge.hpp"
+#include "multigrid_options.hpp"
 #include "run.hpp"
 
 /// One run of seidel_solve in one scalar type.
@@ -18,7 +19,11 @@ class Job {
 
   Report run(Inputs inputs) {
     load(std::move(inputs));
-    set_up(arguments_.smoother);
+    if (multigrid_options_) {
+      set_up_multigrid(*multigrid_options_);
+    } else {
+      set_up(arguments_.smoother);
+    }
     const bool tries_cg = begins_with_cg();
     if (!arguments_.write_graph.empty() && !tries_cg)
       throw seidel::Error("--write-graph: only CG's iteration is a program, and this run does not use CG");
@@ -39,6 +44,9 @@ class Job {
   using Space = Kokkos::DefaultExecutionSpace;
   using Vector = Kokkos::View<Scalar*, Space::memory_space>;
   using Columns = Kokkos::View<Scalar**, Kokkos::LayoutLeft, Space::memory_space>;
+  using Multigrid = seidel::Multigrid<Scalar>;
+
+  static constexpr int many_iterations = 100;
 
   void load(Inputs inputs) {
     is_model_ = !inputs.matrix;
@@ -58,6 +66,8 @@ class Job {
       null_vectors_ = Columns("null vectors", A_.num_rows, arguments_.null_vectors.empty() ? 0 : 1);
       Kokkos::deep_copy(space_, null_vectors_, Scalar(1));
     }
+    if (arguments_.uses_multigrid())
+      multigrid_options_ = multigrid_options<Scalar>(space_, arguments_, inputs, A_.num_rows);
 
     report_.matrix = arguments_.matrix;
     report_.rows = A_.num_rows;
@@ -84,6 +94,19 @@ class Job {
     report_.colors = smoother_.num_colors();
     report_.long_rows = smoother_.num_long_rows();
     report_.smoother_bytes = smoother_.bytes();
+  }
+
+  void set_up_multigrid(const typename Multigrid::Options& options) {
+    progress_.now("building the levels");
+    space_.fence();
+    const Kokkos::Timer timer;
+    multigrid_ = Multigrid(space_, A_, options);
+    report_.setup_seconds = timer.seconds();
+    report_.method = arguments_.method;
+    report_.levels = multigrid_.num_levels();
+    report_.smoother_bytes = multigrid_.bytes();
+    report_.hierarchy = multigrid_.impl_driver().plans();
+    report_.warning = multigrid_.warning();
   }
 
   void write_order() const {
@@ -136,9 +159,15 @@ class Job {
       };
     }
     const Kokkos::Timer timer;
-    seidel::SolveResult result = solver == "cg"
-                                     ? seidel::cg(space_, x_, A_, b_, smoother_, options, null_vectors_)
-                                     : seidel::gmres(space_, x_, A_, b_, smoother_, options, null_vectors_);
+    const auto run_with = [&](const auto& preconditioner) {
+      // Even an empty set of null vectors would keep a solver from working in a cycle's own numbering.
+      const auto run_on = [&](const auto&... null_vectors) {
+        return solver == "cg" ? seidel::cg(space_, x_, A_, b_, preconditioner, options, null_vectors...)
+                              : seidel::gmres(space_, x_, A_, b_, preconditioner, options, null_vectors...);
+      };
+      return null_vectors_.extent(1) > 0 ? run_on(null_vectors_) : run_on();
+    };
+    seidel::SolveResult result = multigrid_options_ ? run_with(multigrid_) : run_with(smoother_);
     report_.solve_seconds += timer.seconds();
     report_.iterations += result.iterations;
     return result;
@@ -146,7 +175,8 @@ class Job {
 
   bool begins_with_cg() const {
     if (arguments_.solver != "auto") return arguments_.solver == "cg";
-    return smoother_.is_symmetric() && arguments_.omega < 2 && (is_model_ || definite_sign(A_) != 0);
+    return (multigrid_options_ || smoother_.is_symmetric()) && arguments_.omega < 2 &&
+           (is_model_ || definite_sign(A_) != 0);
   }
 
   /// Follows the solvers' advice, as far as the user has left the choice open.
@@ -175,6 +205,10 @@ class Job {
     report_.relative_residual = result.relative_residual;
     report_.converged = report_.succeeded = result.converged();
     report_.message = result.message + before;
+    const bool is_only_slow = result.converged() || result.status == SolveStatus::max_iterations;
+    if (!multigrid_options_ && report_.solver == "cg" && is_only_slow &&
+        report_.iterations >= many_iterations)
+      report_.hint = "--method multigrid may need far fewer iterations";
   }
 
   const Arguments& arguments_;
@@ -185,5 +219,7 @@ class Job {
   Vector x_, b_;
   Columns null_vectors_;
   seidel::AnySmoother<Scalar> smoother_;
+  std::optional<typename Multigrid::Options> multigrid_options_;  // if that is the method
+  Multigrid multigrid_;
   Report report_;
 };

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <iosfwd>
+#include <seidel/multigrid/detail/level_table.hpp>
 #include <string>
 #include <vector>
 
@@ -25,9 +26,11 @@ struct Report {
   std::int64_t levels = 0;
   std::int64_t long_rows = 0;
   std::size_t smoother_bytes = 0;
+  std::vector<seidel::detail::LevelPlan> hierarchy;  // of multigrid
   std::string solver;
   std::string message;
   std::string warning;  // for stderr
+  std::string hint;
   int iterations = 0;
   bool converged = false;
   bool succeeded = false;  // converged, or swept to a finite x if that was all that was asked

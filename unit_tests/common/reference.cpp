@@ -82,6 +82,12 @@ Matrix from_dense(const std::vector<Numbers>& rows) {
   return A;
 }
 
+Matrix sorted(Matrix A) {
+  for (Matrix::Row& row : A.rows)
+    std::stable_sort(row.begin(), row.end(), [](const auto& a, const auto& b) { return a.first < b.first; });
+  return A;
+}
+
 Matrix tridiagonal(int n, Number below, Number diagonal, Number above) {
   Matrix A{n, std::vector<Matrix::Row>(n)};
   for (int i = 0; i < n; ++i) {

@@ -49,6 +49,9 @@ std::vector<int> mixed_lengths(Random& random);
 /// Leaves out the zeros.
 Matrix from_dense(const std::vector<Numbers>& rows);
 
+/// Each row by its columns.
+Matrix sorted(Matrix A);
+
 Matrix tridiagonal(int n, Number below, Number diagonal, Number above);
 Matrix clique(int n);
 

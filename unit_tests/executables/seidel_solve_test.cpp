@@ -91,10 +91,13 @@ TEST_F(SeidelSolve, HasTheSameBitsForEveryThreadCount) {
         "circuit:100 --method natural --max-iterations 2", "mesh:20 --method cluster --max-iterations 3",
         "blocks:12 --method block --set block_size=3 --max-iterations 3",
         "circuit:100 --method two-stage --max-iterations 3",
-        "circuit:100 --method chebyshev --max-iterations 3"}) {
+        "circuit:100 --method chebyshev --max-iterations 3",
+        "circuit:200 --method multigrid --max-iterations 3",
+        "blocks:14 --method multigrid --max-iterations 3", "mesh:28 --method multigrid --max-iterations 3"}) {
+    const char* const order = mentions(problem, {"multigrid"}) ? "" : " --write-order order.mtx";
     std::string first;
     for (const int threads : {1, 2, 2, 5, 32}) {
-      const auto json = run(problem + " --json --write-x x.mtx --write-order order.mtx",
+      const auto json = run(problem + " --json --write-x x.mtx" + order,
                             "OMP_PROC_BIND=false OMP_NUM_THREADS=" + std::to_string(threads))
                             .json();
       if (json.at("backend") == "OpenMP") {

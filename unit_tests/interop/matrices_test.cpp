@@ -83,11 +83,9 @@ TEST(KokkosKernels, ItsSparseProductIsSeidels) {
   Crs C;
   KokkosSparse::spgemm_symbolic(handle, to_crs(A), false, to_crs(B), false, C);
   KokkosSparse::spgemm_numeric(handle, to_crs(A), false, to_crs(B), false, C);
-  Matrix expected = to_matrix(seidel::detail::as_csr(C));
-  for (Matrix::Row& row : expected.rows)
-    std::sort(row.begin(), row.end(), [](const auto& a, const auto& b) { return a.first < b.first; });
-  const auto pattern = seidel::detail::product_pattern("test", Space(), A, B);
-  EXPECT_TRUE(to_matrix(seidel::detail::sparse_product(Space(), A, B, pattern)).rows == expected.rows);
+  using Nodes = seidel::detail::NodeMatrix<seidel::CsrMatrix<>>;
+  const Nodes product = seidel::detail::sparse_product("test", Space(), Nodes{A}, Nodes{B});
+  EXPECT_TRUE(to_matrix(product.blocks).rows == sorted(to_matrix(seidel::detail::as_csr(C))).rows);
 }
 
 }  // namespace matrices_test

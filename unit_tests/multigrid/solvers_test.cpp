@@ -105,15 +105,35 @@ TEST(MultigridSolvers, KeepTheirVectorsAndNothingThatChangesTheNextSolve) {
     EXPECT_EQ(label.find("seidel::solver"), std::string::npos) << label;
 }
 
-TEST(MultigridSolvers, CgsMonitorCannotUseItsCycle) {
+TEST(MultigridSolvers, CgsMonitorMayCycleButNotSolve) {
   const auto levels = grid_levels(8, 2);
-  const Multigrid multigrid(Space(), to_levels(levels));
-  const auto x = to_vector(Numbers(64)), b = to_vector(Numbers(64, 1));
-  seidel::SolveOptions options;
-  options.monitor = [&](int /*iteration*/, double /*estimate*/) { cycled(multigrid, Numbers(64, 1)); };
-  EXPECT_TRUE(
-      refuses([&] { seidel::cg(Space(), x, to_csr(levels[0].A), b, multigrid, options); }, {"monitor"}));
-  EXPECT_TRUE(seidel::cg(Space(), x, to_csr(levels[0].A), b, multigrid).converged());
+  const auto A = to_csr(levels[0].A);
+  const auto b = to_vector(Numbers(64, 1));
+  for (const auto precision : {seidel::Precision::full, seidel::Precision::single}) {
+    const Multigrid multigrid(Space(), to_levels(levels), {seidel::CycleShape::v, precision});
+    const auto solved = [&](const std::function<void()>& work) {
+      const auto x = to_vector(Numbers(64));
+      seidel::SolveOptions options;
+      options.monitor = [&](int /*iteration*/, double /*estimate*/) { work(); };
+      seidel::cg(Space(), x, A, b, multigrid, options);
+      return to_numbers(x);
+    };
+    EXPECT_TRUE(refuses([&] { solved([&] { solved([] {}); }); }, {"monitor"}));
+    EXPECT_EQ(solved([&] { cycled(multigrid, Numbers(64, 3)); }), solved([] {}));
+  }
+}
+
+TEST(MultigridSolvers, CgGoesOnAfterItsDiagnosisOfASlowSolve) {
+  auto levels = grid_levels(8, 1);
+  levels[0].A = tridiagonal(400, -1, 2, -1);
+  levels[0].method = method_named("jacobi");
+  levels[0].before = levels[0].after = {Direction::symmetric, 1, 0.5};
+  const auto x = to_vector(Numbers(400));
+  const Numbers b(400, 1);
+  const auto result =
+      seidel::cg(Space(), x, to_csr(levels[0].A), to_vector(b), Multigrid(Space(), to_levels(levels)));
+  EXPECT_GT(result.iterations, 64);
+  EXPECT_TRUE(near(to_numbers(x), solve_directly(levels[0].A, b), 1e-7));
 }
 
 TEST(MultigridSolvers, CgRefusesACycleThatIsNotSymmetric) {

@@ -59,6 +59,23 @@ struct MultigridOptions {
   Precision precision = Precision::full;  ///< of the whole cycle: its matrices, vectors and arithmetic
   std::optional<LevelSmoothing<Scalar, Ordinal, Device>> smoothing;  ///< by default chosen for each level
   std::int64_t direct_rows = 1000;  ///< a last level with more rows is smoothed, and not solved
+
+  // These three are for a Multigrid that builds its levels from a matrix.
+
+  /// As columns, the vectors that A maps to almost zero. By default each unknown of a node has a constant
+  /// one.
+  Kokkos::View<const Scalar**, Kokkos::LayoutStride, typename Device::memory_space> near_null_vectors = {};
+  /// The unknowns of a node. By default it is the size of the matrix's blocks, if it has any.
+  std::int64_t block_size = 0;
+  /// A link is strong if it has this share of its node's strongest.
+  double strength_threshold = 0.1;
 };
 
+namespace detail {
+
+template <class Outer>
+using MultigridOptionsFor =
+    MultigridOptions<typename Outer::scalar_type, typename Outer::ordinal_type, typename Outer::device_type>;
+
+}  // namespace detail
 }  // namespace seidel

@@ -80,6 +80,7 @@ SEIDEL_SOLVER(extern, Complex, run_cg, compiled::Like<SmootherBase, compiled::Co
 #endif
 #ifdef SEIDEL_COMPILED_MULTIGRID
 SEIDEL_SOLVER(extern, Real, run_cg, compiled::Like<Multigrid, compiled::Real>);
+SEIDEL_SOLVER(extern, Complex, run_cg, compiled::Like<Multigrid, compiled::Complex>);
 #endif
 
 }  // namespace detail

@@ -106,6 +106,7 @@ SEIDEL_SOLVER(extern, Complex, run_gmres, Opaque);
 #endif
 #ifdef SEIDEL_COMPILED_MULTIGRID
 SEIDEL_SOLVER(extern, Real, run_gmres, compiled::Like<Multigrid, compiled::Real>);
+SEIDEL_SOLVER(extern, Complex, run_gmres, compiled::Like<Multigrid, compiled::Complex>);
 #endif
 
 }  // namespace detail

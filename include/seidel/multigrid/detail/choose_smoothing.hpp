@@ -7,6 +7,7 @@
 
 #include <seidel/multigrid/detail/hierarchy.hpp>
 #include <seidel/multigrid/detail/symmetry.hpp>
+#include <seidel/multigrid/options.hpp>
 
 namespace seidel::detail {
 
@@ -17,7 +18,7 @@ using SmoothingFor =
 /// Longer rows hardly ever have, and are not worth coloring to find out.
 template <class Outer, class Space>
 bool has_two_colors(const char* call, const Space& space, const typename Outer::Csr& A) {
-  if (length(A.entries) > 8 * A.num_rows) return false;
+  if (!has_short_rows(A)) return false;
   const typename GaussSeidelMethod<Outer>::Options first_fit{Ordering::multicolor};
   const Index threshold = automatic_long_row_threshold(A.num_rows, length(A.entries));
   return order_rows<Outer>(call, space, A, first_fit, threshold).color_offsets.size() <= 3;
@@ -38,11 +39,14 @@ ChosenSmoothing<Outer> choose_smoothing(const char* call, const Space& space,
   typename GaussSeidelMethod<Outer>::Options sweeps;
   typename ChebyshevMethod<Outer>::Options polynomial;
   sweeps.zero_diagonal = polynomial.zero_diagonal = ZeroDiagonal::skip;
-  if (!is_hermitian(space, A)) return {{sweeps}, "the matrix is not Hermitian"};
+  if (!(levels[k].is_hermitian ? *levels[k].is_hermitian : is_hermitian(space, A)))
+    return {{sweeps}, "the matrix is not Hermitian"};
   if (k == 0 && has_two_colors<Outer>(call, space, A))
     return {{sweeps, {Direction::forward}}, "it has two colors"};
   const bool coarsens_gently = levels.size() > 1 && 5 * levels[1].A.num_rows > levels[0].A.num_rows;
-  const double largest = estimate_largest_eigenvalue(space, A, inverse_diagonal(space, A), 20);
+  const double largest = levels[k].largest_eigenvalue > 0
+                             ? levels[k].largest_eigenvalue
+                             : estimate_largest_eigenvalue(space, A, inverse_diagonal(space, A), 20);
   const auto of_degree = [&](int degree, double ratio, const char* reason) {
     polynomial.degree = degree;
     polynomial.eigenvalue_ratio = ratio;

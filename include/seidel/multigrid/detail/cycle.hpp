@@ -4,8 +4,9 @@
 #include <seidel/multigrid/detail/choose_smoothing.hpp>
 #include <seidel/multigrid/detail/hierarchy.hpp>
 #include <seidel/multigrid/detail/level.hpp>
-#include <seidel/multigrid/detail/level_plan.hpp>
 #include <seidel/multigrid/detail/level_smoother.hpp>
+#include <seidel/multigrid/detail/level_sweeps.hpp>
+#include <seidel/multigrid/detail/level_table.hpp>
 
 namespace seidel::detail {
 

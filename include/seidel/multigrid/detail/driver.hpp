@@ -14,16 +14,13 @@ class CycleDriver {
   using Scalar = typename Outer::scalar_type;
   using Space = typename Outer::execution_space;
   using Vector = PermutedVector<Scalar>;
-  using Levels = std::vector<MultigridLevel<Scalar, typename Outer::ordinal_type, typename Outer::offset_type,
-                                            typename Outer::device_type>>;
-  using Options = MultigridOptions<Scalar, typename Outer::ordinal_type, typename Outer::device_type>;
 
   virtual ~CycleDriver() = default;
 
   /// Whoever calls the members below holds it.
   const CallOrder<Space> call_order;
 
-  /// CG's residual lies in the cycle's own input, so a monitor must not use the cycle.
+  /// CG's vectors lie in the driver, so a monitor must not begin another solve or replace it.
   bool is_in_cg = false;
 
   void refuse_during_cg(const char* call) const {
@@ -33,8 +30,9 @@ class CycleDriver {
   virtual const std::vector<LevelPlan>& plans() const = 0;
   virtual std::size_t bytes() const = 0;
   /// Leaves this one as it is.
-  virtual std::unique_ptr<CycleDriver> with_values(const char* call, const Space& space,
-                                                   const Levels& levels) const = 0;
+  virtual std::unique_ptr<CycleDriver> with_values(
+      const char* call, const Space& space,
+      const std::vector<PlainLevel<typename Outer::Csr>>& levels) const = 0;
   /// For one column in the caller's numbering.
   virtual void precondition(const Space& space, const Columns<Scalar>& z, const Columns<const Scalar>& r) = 0;
 
@@ -56,7 +54,6 @@ class CycleDriver {
 template <class Outer, class Stored>
 class CycleDriverFor final : public CycleDriver<Outer> {
   using Base = CycleDriver<Outer>;
-  using typename Base::Levels;
   using typename Base::Scalar;
   using typename Base::Space;
   using typename Base::Vector;
@@ -67,36 +64,38 @@ class CycleDriverFor final : public CycleDriver<Outer> {
   static constexpr bool is_rounded = !std::is_same_v<Outer, Stored>;
 
  public:
-  CycleDriverFor(const char* call, const Space& space, const Hierarchy<Csr>& hierarchy,
+  CycleDriverFor(const char* call, const Space& space, const std::vector<PlainLevel<Csr>>& levels,
                  const CycleChoices<Outer>& choices, const CycleDriverFor* earlier)
       : Base(earlier != nullptr ? earlier->call_order : CallOrder<Space>(space)),
-        patterns_(hierarchy.patterns),
         choices_{choices.shape, choices.solves_last, {}},
-        cycle_(call, space, hierarchy.levels, choices, earlier != nullptr ? &earlier->cycle_ : nullptr),
-        print_(fingerprint(space, hierarchy.levels[0].A)) {
+        cycle_(call, space, levels, choices, earlier != nullptr ? &earlier->cycle_ : nullptr),
+        print_(levels[0].print) {
     if (is_rounded && top().engine)
-      exact_ = exact_copy<Outer>(space, top().engine->matrix().layout, hierarchy.levels[0].A);
+      exact_ = exact_copy<Outer>(space, top().engine->matrix().layout, levels[0].A);
     run_cycle(space, false);
     fence(space, call);
   }
 
   const std::vector<LevelPlan>& plans() const override { return cycle_.plans; }
 
-  std::size_t bytes() const override {
-    std::size_t total = cycle_.bytes() + exact_.values.bytes() + pool_.bytes();
-    for (const auto& level : patterns_) total += level.bytes();
-    return total;
-  }
+  std::size_t bytes() const override { return cycle_.bytes() + exact_.values.bytes() + pool_.bytes(); }
 
   std::unique_ptr<Base> with_values(const char* call, const Space& space,
-                                    const Levels& levels) const override {
-    return std::make_unique<CycleDriverFor>(call, space, Hierarchy<Csr>(call, space, levels, patterns_),
-                                            choices_, this);
+                                    const std::vector<PlainLevel<Csr>>& levels) const override {
+    return std::make_unique<CycleDriverFor>(call, space, levels, choices_, this);
   }
 
   void precondition(const Space& space, const Columns<Scalar>& z, const Columns<const Scalar>& r) override {
+    // CG's residual lies in the cycle's input, and its diagnosis of a slow solve comes here.
+    const auto saved = this->is_in_cg ? allocate<Inner, Memory>(space, "seidel::cg::residual", top().rows)
+                                      : Array<Inner, Memory>();
+    const Columns<Inner> residual{saved.data(), length(saved), 1, 1};
+    if (this->is_in_cg) move_rows(space, numbering(), residual, top().b);
     move_rows(space, numbering(), r, top().b);
     move_rows(space, numbering(), z, run_cycle(space, false).x);
+    if (!this->is_in_cg) return;
+    move_rows(space, numbering(), residual.as_input(), top().b);
+    fence(space, "seidel::cg::residual");
   }
 
   bool multiplies_by(const Fingerprint& print) const override {
@@ -194,7 +193,6 @@ class CycleDriverFor final : public CycleDriver<Outer> {
              ReportScalars<Real>{cg_.scalars, scalars_on_host_.data()});
   }
 
-  std::vector<LevelPatterns<Csr>> patterns_;
   CycleChoices<Outer> choices_;
   MultigridCycle<Outer, Stored> cycle_;
   Fingerprint print_;
@@ -212,33 +210,25 @@ class CycleDriverFor final : public CycleDriver<Outer> {
 /// out of a translation unit.
 template <class Outer>
 std::unique_ptr<CycleDriver<Outer>> make_cycle(const char* call, const typename Outer::execution_space& space,
-                                               const typename CycleDriver<Outer>::Levels& levels,
-                                               const typename CycleDriver<Outer>::Options& options) {
+                                               const std::vector<PlainLevel<typename Outer::Csr>>& levels,
+                                               const CycleChoices<Outer>& choices, Precision precision) {
   using Single = StoredMatrix<single_t<typename Outer::scalar_type>, typename Outer::ordinal_type,
                               typename Outer::offset_type, typename Outer::device_type>;
-  if (options.direct_rows < 0)
-    fail(call, "direct_rows is ", options.direct_rows, "; it must not be negative");
-  const Hierarchy<typename Outer::Csr> hierarchy(call, space, levels, {});
-  CycleChoices<Outer> choices{
-      options.cycle,
-      !levels.back().smoothing && hierarchy.levels.back().A.num_rows <= options.direct_rows,
-      {}};
-  for (const auto& level : levels)
-    choices.smoothings.push_back(level.smoothing ? level.smoothing : options.smoothing);
-  if (options.precision == Precision::single)
-    return std::make_unique<CycleDriverFor<Outer, Single>>(call, space, hierarchy, choices, nullptr);
-  return std::make_unique<CycleDriverFor<Outer, Outer>>(call, space, hierarchy, choices, nullptr);
+  if (precision == Precision::single)
+    return std::make_unique<CycleDriverFor<Outer, Single>>(call, space, levels, choices, nullptr);
+  return std::make_unique<CycleDriverFor<Outer, Outer>>(call, space, levels, choices, nullptr);
 }
 
 // NOLINTBEGIN(bugprone-macro-parentheses)
-#define SEIDEL_CYCLE(linkage, Stored)                                                           \
-  linkage template std::unique_ptr<CycleDriver<compiled::Stored>> make_cycle<compiled::Stored>( \
-      const char*, const compiled::Space&, const CycleDriver<compiled::Stored>::Levels&,        \
-      const CycleDriver<compiled::Stored>::Options&)
+#define SEIDEL_CYCLE(linkage, Stored)                                                             \
+  linkage template std::unique_ptr<CycleDriver<compiled::Stored>> make_cycle<compiled::Stored>(   \
+      const char*, const compiled::Space&, const std::vector<PlainLevel<compiled::Stored::Csr>>&, \
+      const CycleChoices<compiled::Stored>&, Precision)
 // NOLINTEND(bugprone-macro-parentheses)
 
 #ifdef SEIDEL_COMPILED_MULTIGRID
 SEIDEL_CYCLE(extern, Real);
+SEIDEL_CYCLE(extern, Complex);
 #endif
 
 }  // namespace seidel::detail

@@ -4,7 +4,6 @@
 #include <complex>
 #include <seidel/multigrid/detail/magnitudes.hpp>
 #include <seidel/reduce/vectors.hpp>
-#include <seidel/sparse/detail/entries.hpp>
 #include <seidel/sparse/spmv.hpp>
 
 namespace seidel::detail {
@@ -55,42 +54,70 @@ bool is_scaled_adjoint(const Space& space, const Csr& R, const Csr& P) {
   return true;
 }
 
+/// Hashed vectors, times the S that scales A to a unit diagonal. They lie row by row.
 template <class Csr>
-struct FindUnitScale {
+struct FillProbes {
+  using Real = real_t<typename Csr::scalar_type>;
+
   Csr A;
-  double* scales;
+  Real* probes;  // three for each row, and then S
 
   KOKKOS_FUNCTION void operator()(Index row) const {
-    const double size = magnitude(diagonal_of(A, row));
-    scales[row] = size > 0 ? 1 / math::sqrt(size) : 1;
+    const Real size = magnitude(diagonal_of(A, row)), scale = size > 0 ? 1 / math::sqrt(size) : 1;
+    const std::uint64_t bits = mix(row, 1);
+    for (int p = 0; p < 3; ++p)
+      probes[4 * row + p] =
+          scale * static_cast<Real>(static_cast<int>(bits >> 16 * p & 0xffff) - 32767.5) / 32768;
+    probes[4 * row + 3] = scale;
+  }
+};
+
+/// For each pair u and v of the probes, u^H A v - conj(v^H A u); and the squared norm of one S A u.
+template <class Scalar>
+struct Skew {
+  Scalar of_pair[3];
+  real_t<Scalar> squares;
+};
+
+struct AddSkews {
+  template <class Scalar>
+  KOKKOS_FUNCTION Skew<Scalar> operator()(const Skew<Scalar>& a, const Skew<Scalar>& b) const {
+    return {{a.of_pair[0] + b.of_pair[0], a.of_pair[1] + b.of_pair[1], a.of_pair[2] + b.of_pair[2]},
+            a.squares + b.squares};
   }
 };
 
 template <class Csr>
-struct ScaleEntry {
+struct SkewOfRow {
   using Scalar = typename Csr::scalar_type;
 
   Csr A;
-  const double* scales;
-  Scalar* values;
+  const real_t<Scalar>* probes;
 
-  KOKKOS_FUNCTION void operator()(Index row, Index k) const {
-    values[k] = A.values(k) * static_cast<real_t<Scalar>>(scales[row]) *
-                static_cast<real_t<Scalar>>(scales[A.entries(k)]);
+  KOKKOS_FUNCTION Skew<Scalar> operator()(Index row) const {
+    Scalar sums[3] = {};
+    for (auto k = A.row_map(row), end = A.row_map(row + 1); k < end; ++k) {
+      for (int p = 0; p < 3; ++p) sums[p] += A.values(k) * probes[4 * static_cast<Index>(A.entries(k)) + p];
+    }
+    const auto* const own = probes + 4 * row;
+    const auto size = magnitude(own[3] * sums[0]);
+    Skew<Scalar> skew{{}, size * size};
+    for (int p = 0, q = 2; p < 3; q = p++) skew.of_pair[p] = own[p] * sums[q] - own[q] * conjugate(sums[p]);
+    return skew;
   }
 };
 
-/// It scales A to a unit diagonal, so that a few heavy rows cannot hide the others.
+/// The scaling keeps a few heavy rows from hiding the others. It allows for values with six digits.
 template <class Space, class Csr>
-bool is_hermitian(const Space& space, Csr A) {
-  using Memory = typename Csr::memory_space;
+bool is_hermitian(const Space& space, const Csr& A) {
+  using Scalar = typename Csr::scalar_type;
   static const std::string label = "seidel::Multigrid::probe";
-  const auto scales = allocate<double, Memory>(space, label, A.num_rows);
-  const auto values = allocate<typename Csr::scalar_type, Memory>(space, label, length(A.values));
-  for_each(space, label, A.num_rows, FindUnitScale<Csr>{A, scales.data()});
-  for_each_entry(space, label, A.row_map, length(values), ScaleEntry<Csr>{A, scales.data(), values.data()});
-  A.values = values;
-  return is_scaled_adjoint(space, A, A);
+  const auto probes = allocate<real_t<Scalar>, typename Csr::memory_space>(space, label, 4 * A.num_rows);
+  for_each(space, label, A.num_rows, FillProbes<Csr>{A, probes.data()});
+  const auto skew = seidel::transform_reduce(space, A.num_rows, Skew<Scalar>{}, AddSkews{},
+                                             SkewOfRow<Csr>{A, probes.data()});
+  return std::all_of(std::begin(skew.of_pair), std::end(skew.of_pair),
+                     [&](const Scalar& left) { return magnitude(left) <= 1e-4 * std::sqrt(skew.squares); });
 }
 
 }  // namespace seidel::detail

@@ -1,16 +1,9 @@
-// What was decided for each level, and the table that says so.
+// The sweeps before and after a correction: their symmetry, and their names.
 #pragma once
 
-#include <iomanip>
 #include <seidel/multigrid/options.hpp>
 
 namespace seidel::detail {
-
-struct LevelPlan {
-  Index rows = 0, entries = 0;
-  std::string smoother, reason;
-  std::string asymmetry;  // why the level keeps the cycle from being symmetric, if it does
-};
 
 inline Sweep mirrored(Sweep sweep) {
   if (sweep.direction != Direction::symmetric)
@@ -41,20 +34,6 @@ std::string describe(const Smoothing& smoothing, const Sweep& after) {
   if (const auto* options = std::get_if<Chebyshev>(&smoothing.method))
     name += concat(" of degree ", options->degree);
   return concat(name, ", ", describe(smoothing.before), " + ", describe(after));
-}
-
-inline std::string table_of(const std::vector<LevelPlan>& plans) {
-  std::size_t width = sizeof("smoother, sweeps");
-  for (const LevelPlan& plan : plans) width = larger(width, plan.smoother.size());
-  const auto line = [&](const auto& level, const auto& rows, const auto& entries, const auto& smoother,
-                        const auto& reason) {
-    return concat(std::setw(5), level, std::setw(12), rows, std::setw(13), entries, "  ", std::left,
-                  std::setw(static_cast<int>(width)), smoother, "  ", reason, '\n');
-  };
-  std::string table = line("level", "rows", "entries", "smoother, sweeps", "reason");
-  for (std::size_t k = 0; k < plans.size(); ++k)
-    table += line(k, plans[k].rows, plans[k].entries, plans[k].smoother, plans[k].reason);
-  return table;
 }
 
 }  // namespace seidel::detail

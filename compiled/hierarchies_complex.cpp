@@ -1,0 +1,9 @@
+#include <seidel/multigrid/detail/given_levels.hpp>
+#include <seidel/multigrid/detail/smoothed_aggregation.hpp>
+
+namespace seidel::detail {
+
+SEIDEL_GIVEN_LEVELS(, Complex);
+SEIDEL_AGGREGATION(, Complex);
+
+}  // namespace seidel::detail
