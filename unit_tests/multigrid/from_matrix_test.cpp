@@ -79,6 +79,20 @@ TEST(FromMatrix, CopesWithHubsAndWithGraphsThatHaveNoGeometry) {
   }
 }
 
+TEST(FromMatrix, KeepsStiffInclusionsApart) {
+  Random random(444);
+  const int m = 70;
+  std::vector<double> resistance(std::size_t{m} * m);
+  for (double& value : resistance) value = random_int(random, 0, 1) == 0 ? 1 : 1e-5;
+  Assembly rows(resistance.size());
+  for (int i = 0; i < m * m; ++i) {
+    if (i < m) rows[i][i] += 1;
+    if (i >= m) add_edge(rows, i, i - m, 1 / (resistance[i] + resistance[i - m]));
+    if (i % m > 0) add_edge(rows, i, i - 1, 1 / (resistance[i] + resistance[i - 1]));
+  }
+  EXPECT_LE(expect_solution(assembled(rows), {Space(), to_csr(assembled(rows))}, 1e-4), 40);
+}
+
 TEST(FromMatrix, SolvesSingularSystemsWithSeveralPartsAndEmptyRows) {
   Random random(442);
   for (const Matrix& A : {laplacian(50, Boundary::free), random_network(random, 3000, 3000)}) {

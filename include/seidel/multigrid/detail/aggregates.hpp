@@ -1,8 +1,9 @@
 // Grouping nodes into aggregates, with the same result for any number of threads.
 //
-// In each round, free nodes bid for themselves and their free strong neighbors. A node whose bid is the
-// highest on all of those becomes their root. At first only a node with no taken neighbor may bid, which
-// makes whole neighborhoods; the last rounds fill the larger gaps between those. The rest join a neighbor.
+// In each round, free nodes bid for themselves and their free neighbors along mutually strong links. A node
+// whose bid is the highest on all of those becomes their root. At first only a node with no taken neighbor
+// may bid, which makes whole neighborhoods; the last rounds fill the larger gaps between those. The rest join
+// a neighbor.
 #pragma once
 
 #include <seidel/multigrid/detail/strength.hpp>
@@ -20,7 +21,8 @@ struct Auction {
 
   NodeMatrix<Csr> A;
   const float* links;
-  const bool* has_links;
+  const float* strongest;
+  float least_share;
   Node *roots, *joined;    // for each node, before and after the rest have joined
   std::uint64_t* highest;  // bid for each node
   State* states;
@@ -37,10 +39,16 @@ struct Auction {
     return round << 56 | hash;
   }
 
+  /// A link that only one side finds strong may lead from a soft gap to any of the stiff parts around it,
+  /// which must not share an aggregate.
+  KOKKOS_FUNCTION bool is_mutual(Index k) const {
+    return links[k] > 0 && links[k] >= least_share * strongest[A.column(k)];
+  }
+
   KOKKOS_FUNCTION void begin(Index node) const {
     roots[node] = -1;
     highest[node] = 0;
-    states[node] = has_links[node] ? State::open : State::out;
+    states[node] = strongest[node] > 0 ? State::open : State::out;
   }
 
   KOKKOS_FUNCTION void bid(Index node) const {
@@ -52,7 +60,7 @@ struct Auction {
     const Index first = A.begin(node), end = A.end(node);
     Index strong = 0, available = 0;
     for (Index k = first; k < end; ++k) {
-      const Index is_strong = links[k] > 0 ? 1 : 0;
+      const Index is_strong = is_mutual(k) ? 1 : 0;
       strong += is_strong;
       available += roots[A.column(k)] < 0 ? is_strong : 0;
     }
@@ -63,7 +71,7 @@ struct Auction {
     states[node] = State::bidding;
     Kokkos::atomic_fetch_max(highest + node, mine);
     for (Index k = first; k < end; ++k) {
-      if (links[k] > 0 && roots[A.column(k)] < 0) Kokkos::atomic_fetch_max(highest + A.column(k), mine);
+      if (is_mutual(k) && roots[A.column(k)] < 0) Kokkos::atomic_fetch_max(highest + A.column(k), mine);
     }
   }
 
@@ -73,7 +81,7 @@ struct Auction {
     if (highest[node] != mine) return;
     const Index first = A.begin(node), end = A.end(node);
     for (Index k = first; k < end; ++k) {
-      if (links[k] > 0 && highest[A.column(k)] > mine) return;
+      if (highest[A.column(k)] > mine && is_mutual(k)) return;
     }
     roots[node] = static_cast<Node>(node);
     for (Index k = first; k < end; ++k) {
@@ -84,7 +92,7 @@ struct Auction {
   /// A node that is left joins the aggregate that it is linked to the most, or else becomes one.
   KOKKOS_FUNCTION void join(Index node) const {
     joined[node] = roots[node];
-    if (roots[node] >= 0 || !has_links[node]) return;
+    if (roots[node] >= 0 || strongest[node] == 0) return;
     auto best = static_cast<Node>(node);
     float most = 0;
     for (Index k = A.begin(node), end = A.end(node); k < end; ++k) {
@@ -145,8 +153,8 @@ Aggregates<Csr> find_aggregates(const Space& space, const Strength<Csr>& level) 
              joined = allocate<Node, Memory>(space, label, nodes);
   const auto highest = allocate<std::uint64_t, Memory>(space, label, nodes);
   const auto states = allocate<typename Auction<Csr>::State, Memory>(space, label, nodes);
-  Auction<Csr> auction{level.A,       level.links,    level.has_links, roots.data(),
-                       joined.data(), highest.data(), states.data()};
+  Auction<Csr> auction{level.A,      level.links,   level.strongest, level.least_share,
+                       roots.data(), joined.data(), highest.data(),  states.data()};
   for_each(space, label, nodes, RunAuction<Csr, AuctionStep::begin>{auction});
   constexpr std::pair<int, int> rounds[] = {{16, 100},  {32, 100}, {64, 100}, {256, 100}, {256, 100},
                                             {256, 100}, {256, 70}, {256, 70}, {256, 70}};

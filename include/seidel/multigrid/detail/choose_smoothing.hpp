@@ -44,9 +44,8 @@ ChosenSmoothing<Outer> choose_smoothing(const char* call, const Space& space,
   if (k == 0 && has_two_colors<Outer>(call, space, A))
     return {{sweeps, {Direction::forward}}, "it has two colors"};
   const bool coarsens_gently = levels.size() > 1 && 5 * levels[1].A.num_rows > levels[0].A.num_rows;
-  const double largest = levels[k].largest_eigenvalue > 0
-                             ? levels[k].largest_eigenvalue
-                             : estimate_largest_eigenvalue(space, A, inverse_diagonal(space, A), 20);
+  const double largest =
+      levels[k].largest_eigenvalue > 0 ? levels[k].largest_eigenvalue : largest_scaled_eigenvalue(space, A);
   const auto of_degree = [&](int degree, double ratio, const char* reason) {
     polynomial.degree = degree;
     polynomial.eigenvalue_ratio = ratio;

@@ -3,6 +3,7 @@
 
 #include <limits>
 #include <seidel/reduce/detail/partitions.hpp>
+#include <seidel/smoother/detail/lanczos.hpp>
 #include <seidel/sparse/csr.hpp>
 #include <seidel/sparse/detail/entries.hpp>
 
@@ -35,6 +36,12 @@ auto inverse_diagonal(const Space& space, const Csr& A) {
   auto inverses = allocate<typename Csr::scalar_type, typename Csr::memory_space>(space, label, A.num_rows);
   for_each(space, label, A.num_rows, InvertDiagonalEntry<Csr>{A, inverses.data()});
   return inverses;
+}
+
+/// Of A over its diagonal. Fewer steps can miss a lone eigenvalue by more than a polynomial's margin.
+template <class Space, class Csr>
+double largest_scaled_eigenvalue(const Space& space, const Csr& A) {
+  return estimate_largest_eigenvalue(space, A, inverse_diagonal(space, A), 16);
 }
 
 template <class Csr>

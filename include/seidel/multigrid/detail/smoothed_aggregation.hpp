@@ -7,7 +7,6 @@
 #include <seidel/multigrid/detail/in_nodes.hpp>
 #include <seidel/multigrid/detail/suitability.hpp>
 #include <seidel/multigrid/options.hpp>
-#include <seidel/smoother/detail/lanczos.hpp>
 
 namespace seidel::detail {
 
@@ -33,7 +32,7 @@ class Coarsening {
 
   void add_level(const Nodes& P) {
     const Nodes R = adjoint(call_, space_, P);
-    add_level(P, R, coarse_matrix(R, P));
+    add_level(P, R, galerkin_product(next_name().c_str(), space_, R, nodes_, P));
   }
 
   /// False if no level is worth adding. `near_null` becomes the new level's.
@@ -48,20 +47,8 @@ class Coarsening {
       return false;
     }
     const double largest = largest_eigenvalue(level.inverse_diagonal());
-    // On a graph in which all nodes are a few steps apart, a P that spreads would fill the coarse matrix.
-    for (const bool spreads : {true, false}) {
-      const auto smoothed = smoothed_prolongator<Space, Csr>(space_, level, aggregates, largest, spreads);
-      const auto transposed = transposed_pattern(call_, space_, smoothed.P.blocks);
-      decltype(vectors_) coarse_vectors;
-      if (count > 1 && near_null.vectors.data != nullptr)
-        coarse_vectors = orthonormalize(space_, smoothed, transposed, aggregates);
-      const Nodes R = adjoint_in(space_, smoothed.P, transposed), coarse = coarse_matrix(R, smoothed.P);
-      if (spreads && length(coarse.blocks.values) > length(points_.values)) continue;
-      add_level(smoothed.P, R, coarse);
-      vectors_ = coarse_vectors;
-      near_null = {{vectors_.data(), rows(), count, count, 1}};
-      break;
-    }
+    if (!try_level(level, aggregates, largest, true)) try_level(level, aggregates, largest, false);
+    near_null = {{vectors_.data(), rows(), count, count, 1}};
     return true;
   }
 
@@ -81,18 +68,35 @@ class Coarsening {
           allocate<Scalar, typename Csr::memory_space>(space_, "seidel::Multigrid::bound", rows());
       return gershgorin_bound(space_, level.A, unless_fixed, sums, false);
     }
-    return level.largest_eigenvalue = estimate_largest_eigenvalue(
-               space_, level.A, inverse_diagonal(space_, level.A), int(tune("STEPS", 12)));
+    return level.largest_eigenvalue = largest_scaled_eigenvalue(space_, level.A);
   }
 
-  Nodes coarse_matrix(const Nodes& R, const Nodes& P) const {
-    return galerkin_product(level_name(call_, hierarchy.levels.size(), "R A P").c_str(), space_, R, nodes_,
-                            P);
+  /// Where all nodes are a few links apart, a P that `spreads` would fill the coarse matrix. Each step shows
+  /// that before the next could run out of memory.
+  bool try_level(const Strength<Csr>& level, const Aggregates<Csr>& aggregates, double largest,
+                 bool spreads) {
+    const auto smoothed = smoothed_prolongator(space_, level, aggregates, largest, spreads);
+    const Nodes& P = smoothed.P;
+    if (spreads && 5 * P.num_blocks() > 4 * nodes_.num_blocks()) return false;
+    const auto transposed = transposed_pattern(call_, space_, P.blocks);
+    decltype(vectors_) coarse_vectors;
+    if (P.width > 1 && level.near_null.vectors.data != nullptr)
+      coarse_vectors = orthonormalize(space_, smoothed, transposed, aggregates);
+    Nodes product = sparse_product(next_name().c_str(), space_, nodes_, P, ProductRows::in_any_order);
+    if (spreads && product.num_blocks() > 3 * nodes_.num_blocks()) return false;
+    const Nodes R = adjoint_in(space_, P, transposed);
+    product = sparse_product(next_name().c_str(), space_, R, product);
+    if (spreads && length(product.blocks.values) > length(points_.values)) return false;
+    add_level(P, R, product);
+    vectors_ = coarse_vectors;
+    return true;
   }
+
+  std::string next_name() const { return level_name(call_, hierarchy.levels.size(), "R A P"); }
 
   void add_level(const Nodes& P, const Nodes& R, const Nodes& coarse) {
     auto& levels = hierarchy.levels;
-    const std::string name = level_name(call_, levels.size(), "R A P");
+    const std::string name = next_name();
     hierarchy.origin.prolongators.push_back(P);
     levels.back().P = as_points(call_, space_, P);
     levels.back().R = as_points(call_, space_, R);
@@ -180,7 +184,7 @@ Hierarchy<typename Outer::Csr> aggregated_hierarchy(const char* call,
 
   Coarsening<Space, Csr> coarsening(call, space, first, origin);
   // Inverting more rows than these takes longer than adding a level.
-  const Index few_rows = smaller<Index>(options.direct_rows, Index(tune("FEW", 150)));
+  const auto few_rows = smaller<Index>(options.direct_rows, 150);
   if (A.num_rows > few_rows) coarsening.warn(unsuitability(space, A, *first.is_hermitian));
   while (coarsening.rows() > few_rows &&
          coarsening.add_aggregated_level(near_null, options.strength_threshold)) {

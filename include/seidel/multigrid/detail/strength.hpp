@@ -1,16 +1,11 @@
 // Which rows need a coarse level, and which nodes are strongly linked.
 #pragma once
 
-#include <cstdlib>
 #include <seidel/multigrid/detail/magnitudes.hpp>
 #include <seidel/sparse/detail/node_matrix.hpp>
 #include <seidel/support/detail/columns.hpp>
 
 namespace seidel::detail {
-
-inline double tune(const char* name, double value) {  // TUNE
-  return getenv(name) ? atof(getenv(name)) : value;
-}
 
 /// The errors that a smoother leaves. Without data, vector c is 1 on unknown c of each node, and 0 elsewhere.
 template <class Scalar>
@@ -32,9 +27,10 @@ struct Strength {
 
   NodeMatrix<Csr> A;
   NearNull<Scalar> near_null;
-  Scalar* inverses;  // of the diagonal, and 0 in a fixed row: one that the smoother solves alone
-  float* links;      // for each block of A its strength, or 0 if it is weak
-  bool* has_links;   // for each node, if only weak ones
+  Scalar* inverses;   // of the diagonal, and 0 in a fixed row: one that the smoother solves alone
+  float* links;       // for each block of A its strength if that is strong, and else 0
+  float* strongest;   // of each node's links
+  float least_share;  // of that, which makes a link strong
 
   /// How much an entry pulls its row's unknown towards the other. Only a single vector gives that a sign.
   KOKKOS_FUNCTION Real pull(Index row, Index column, const Scalar& over_diagonal) const {
@@ -68,7 +64,6 @@ struct FindFixedRow {
 template <class Csr>
 struct FindStrongLinks {
   Strength<Csr> level;
-  float squared_threshold;
   Index hub_length;
 
   KOKKOS_FUNCTION float strength(Index node, Index k) const {
@@ -94,8 +89,8 @@ struct FindStrongLinks {
     const Index begin = level.A.begin(node), end = level.A.end(node);
     float strongest = 0;
     for (Index k = begin; k < end; ++k) strongest = larger(strongest, level.links[k] = strength(node, k));
-    level.has_links[node] = strongest > 0;
-    const float least = end - begin > hub_length ? 2 * strongest : squared_threshold * strongest;
+    level.strongest[node] = strongest;
+    const float least = end - begin > hub_length ? 2 * strongest : level.least_share * strongest;
     for (Index k = begin; k < end; ++k) level.links[k] = level.links[k] >= least ? level.links[k] : 0;
   }
 };
@@ -111,24 +106,22 @@ class StrongLinks : public Strength<Csr> {
   template <class Space>
   StrongLinks(const Space& space, const NodeMatrix<Csr>& nodes, const Csr& points,
               const NearNull<Scalar>& vectors, double threshold)
-      : Strength<Csr>{nodes, vectors, nullptr, nullptr, nullptr} {
+      : Strength<Csr>{nodes, vectors, nullptr, nullptr, nullptr, static_cast<float>(threshold * threshold)} {
     static const std::string label = "seidel::Multigrid::strength";
     const Index count = nodes.blocks.num_rows;
     this->inverses = (inverses_ = allocate<Scalar, Memory>(space, label, points.num_rows)).data();
     this->links = (links_ = allocate<float, Memory>(space, label, nodes.num_blocks())).data();
-    this->has_links = (has_links_ = allocate<bool, Memory>(space, label, count)).data();
+    this->strongest = (strongest_ = allocate<float, Memory>(space, label, count)).data();
     for_each(space, label, points.num_rows, FindFixedRow<Csr>{*this, points});
     for_each(space, label, count,
-             FindStrongLinks<Csr>{*this, static_cast<float>(threshold * threshold),
-                                  32 + 8 * nodes.num_blocks() / larger<Index>(count, 1)});
+             FindStrongLinks<Csr>{*this, 32 + 8 * nodes.num_blocks() / larger<Index>(count, 1)});
   }
 
   const Array<Scalar, Memory>& inverse_diagonal() const { return inverses_; }
 
  private:
   Array<Scalar, Memory> inverses_;
-  Array<float, Memory> links_;
-  Array<bool, Memory> has_links_;
+  Array<float, Memory> links_, strongest_;
 };
 
 }  // namespace seidel::detail
