@@ -34,7 +34,7 @@ struct Inputs {
     if (!arguments.x0.empty()) x0 = open_vectors(arguments.x0, "_x");
     if (!arguments.null_vectors.empty() && arguments.null_vectors != "constant")
       null_vectors = open_vectors(arguments.null_vectors, "_nullspace");
-    if (!arguments.near_null_vectors.empty())
+    if (!arguments.near_null_vectors.empty() && arguments.near_null_vectors != "constant")
       near_null_vectors = open_vectors(arguments.near_null_vectors, "_nullspace");
     if (!arguments.coordinates.empty()) coordinates = open_vectors(arguments.coordinates, "_coord");
   }
@@ -75,7 +75,7 @@ auto read_columns(const Space& space, const VectorFile& file, const std::string&
   if (!is_row && (file.num_rows() != rows || file.num_cols() < 1 || file.num_cols() > most_columns)) {
     throw seidel::Error(
         path + ": it is " + shape(file.num_rows(), file.num_cols()) + ", but the matrix needs " +
-        shape(rows, 1) +
+        (most_columns == 1 ? shape(rows, 1) : std::to_string(rows) + " rows, with a column for each vector") +
         (file.heading.empty() ? "" : "; " + file.heading + " is not a number, and was taken for a heading"));
   }
   const auto read = file.dense<Scalar>(space);

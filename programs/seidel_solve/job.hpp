@@ -209,6 +209,8 @@ class Job {
     if (!multigrid_options_ && report_.solver == "cg" && is_only_slow &&
         report_.iterations >= many_iterations)
       report_.hint = "--method multigrid may need far fewer iterations";
+    if (multigrid_options_ && !report_.converged && !report_.warning.empty())
+      report_.hint = "multigrid does not suit this matrix, so leave out --method";
   }
 
   const Arguments& arguments_;

@@ -8,23 +8,33 @@
 template <class Scalar, class Space, class Options>
 void take_coordinates(const Space& space, const VectorFile& file, const std::string& path, std::int64_t rows,
                       Options& options) {
-  const std::int64_t nodes = file.num_rows(), dimensions = file.num_cols();
-  if (file.is_complex()) throw seidel::Error(path + ": coordinates must be real");
-  if (dimensions < 2 || dimensions > 3 || nodes * dimensions != rows) {
-    throw seidel::Error(
-        path + ": it is " + shape(nodes, dimensions) + ", but the matrix has " + std::to_string(rows) +
-        " rows; --coordinates takes a row for each node, with a column for each of its 2 or 3 "
-        "displacements");
+  const auto refuse = [&](const auto&... cause) {
+    seidel::detail::fail(path, "it is ", shape(file.num_rows(), file.num_cols()), cause...);
+  };
+  const std::int64_t nodes = file.num_rows(), dimensions = nodes > 0 && rows % nodes == 0 ? rows / nodes : 0;
+  if (file.is_complex()) refuse(" and complex, but coordinates must be real");
+  if (nodes * file.num_cols() == rows && nodes <= 3 && file.num_cols() > 3)
+    refuse("; transpose it, to a row for each node");
+  if (dimensions < 2 || dimensions > 3 || file.num_cols() < dimensions) {
+    refuse(
+        ", but the matrix has ", rows,
+        " rows; --coordinates takes a row for each node, with a column for each of its 2 or 3 displacements");
   }
+  const auto points = read_columns<double>(space, file, path, nodes);
+  // Mesh formats give a plane mesh a constant z.
+  const auto lowest = seidel::min(space, points), highest = seidel::max(space, points);
+  if (!std::equal(lowest.begin() + dimensions, lowest.end(), highest.begin() + dimensions))
+    refuse(", but the matrix has ", dimensions,
+           " rows for each node; leave out any other column, such as the nodes' numbers");
+  if (lowest == highest) refuse(", and all its nodes lie in one point");
   if (options.block_size != 0 && options.block_size != dimensions)
-    throw seidel::Error(path + ": its " + std::to_string(dimensions) +
-                        " columns contradict --set block_size");
+    refuse(", and its ", dimensions, " dimensions contradict --set block_size");
   options.block_size = dimensions;
-  options.near_null_vectors =
-      seidel::rigid_motions<Scalar>(space, read_columns<double>(space, file, path, nodes));
+  options.near_null_vectors = seidel::rigid_motions<Scalar>(
+      space, Kokkos::subview(points, Kokkos::ALL, std::pair<std::int64_t, std::int64_t>(0, dimensions)));
 }
 
-/// From `--set` and the files. A singular matrix's null vectors serve, unless others are given.
+/// From `--set` and the files.
 template <class Scalar, class Space>
 auto multigrid_options(const Space& space, const Arguments& arguments, const Inputs& inputs,
                        std::int64_t rows) {
@@ -43,9 +53,6 @@ auto multigrid_options(const Space& space, const Arguments& arguments, const Inp
   } else if (inputs.near_null_vectors) {
     options.near_null_vectors =
         read_columns<Scalar>(space, *inputs.near_null_vectors, arguments.near_null_vectors, rows);
-  } else if (inputs.null_vectors) {
-    options.near_null_vectors =
-        read_columns<Scalar>(space, *inputs.null_vectors, arguments.null_vectors, rows);
   }
   return options;
 }

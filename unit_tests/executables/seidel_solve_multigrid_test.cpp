@@ -44,9 +44,16 @@ TEST_F(SeidelSolve, TakesCoordinatesOrNearNullVectors) {
   EXPECT_NEAR(iterations("--coordinates points.csv"), with_motions, 1);
   EXPECT_GT(iterations(""), with_motions);
 
+  write_matrix("plane.mtx", tridiagonal(8, -1, 2, -1));
+  folder.write("flat.txt", "0 0 0\n1 0 0\n0 1 0\n1 1 0\n");
+  folder.write("numbered.txt", "1 0 0\n2 1 0\n3 0 1\n4 1 1\n");
+  folder.write("wide.txt", "0 1 0 1\n0 0 1 1\n");
+  EXPECT_EQ(run("plane.mtx --method multigrid --coordinates flat.txt").status, 0);
   const std::pair<std::string, std::string> refusals[] = {
       {"a.mtx --coordinates points.csv", "need --method multigrid"},
       {"a.mtx --method multigrid --coordinates motions.txt", "a row for each node"},
+      {"plane.mtx --method multigrid --coordinates numbered.txt", "nodes' numbers"},
+      {"plane.mtx --method multigrid --coordinates wide.txt", "transpose"},
       {"a.mtx --method multigrid --near-null-vectors points.csv", "the matrix needs"},
       {"a.mtx --method multigrid --coordinates points.csv --near-null-vectors motions.txt", "leave out"},
       {"a.mtx --method multigrid --coordinates points.csv --write-x points.csv", "would overwrite"},

@@ -143,7 +143,7 @@ TEST(Aggregation, KeepsAComplexNullVectorOfAnyScale) {
   options.near_null_vectors = columns;
   const auto levels = aggregated<detail::compiled::Complex>(A, options).levels;
   ASSERT_GE(levels.size(), 2U);
-  EXPECT_TRUE(near(multiply(to_matrix(levels[0].P), Numbers(levels[1].A.num_rows, 1)), vector));
+  EXPECT_TRUE(near(multiply(to_matrix(levels[0].P), Numbers(levels[1].A.num_rows, std::exp(3))), vector));
   // The scaling changes nothing else.
   const auto plain = aggregated(laplacian(30, Boundary::free)).levels;
   EXPECT_EQ(download(levels[0].P.entries), download(plain[0].P.entries));

@@ -133,6 +133,35 @@ TEST(FromMatrix, GainsFromRigidMotionsHoweverTheBlocksAreGiven) {
   EXPECT_TRUE(near(cycled(Multigrid(Space(), to_csr(without_zeros), options), r), cycled(found, r), 1e-9));
 }
 
+TEST(FromMatrix, StaysStableOnAFlow) {
+  Assembly rows = disassembled(laplacian(50));
+  for (int i = 0; i < 2500; ++i) {
+    rows[i][i] += 150;
+    if (i % 50 > 0) rows[i][i - 1] -= 100;
+    if (i >= 50) rows[i][i - 50] -= 50;
+  }
+  const auto A = to_csr(assembled(rows));
+  const auto x = to_vector(Numbers(2500)), b = to_vector(multiply(assembled(rows), Numbers(2500, 1)));
+  EXPECT_LE(seidel::gmres(Space(), x, A, b, Multigrid(Space(), A), {1e-11}).iterations, 40);
+  EXPECT_TRUE(near(to_numbers(x), Numbers(2500, 1), 1e-8));
+}
+
+TEST(FromMatrix, IgnoresTheScaleOfAVectorAndOfOneUnknown) {
+  Matrix A = laplacian(60);
+  const Numbers r(3600, 1);
+  const Multigrid plain(Space(), to_csr(A));
+  const int iterations = expect_solution(A, plain);
+  const Kokkos::View<double**, Space> vector("vector", 3600, 1);
+  set_column(vector, 0, Numbers(3600, 1e-170));
+  Multigrid::Options options;
+  options.near_null_vectors = vector;
+  EXPECT_TRUE(near(cycled(Multigrid(Space(), to_csr(A), options), r), cycled(plain, r)));
+  for (int i = 0; i < 3600; ++i) {
+    for (auto& [j, value] : A.rows[i]) value *= (i == 0 ? 30 : 1) * (j == 0 ? 30 : 1);
+  }
+  EXPECT_LE(expect_solution(A, {Space(), to_csr(A)}), iterations + 2);
+}
+
 TEST(FromMatrix, NeedsNoCoarseLevelWhereTheSmootherSuffices) {
   for (const Matrix& A : {tridiagonal(2000, 0, 3, 0), tridiagonal(2000, 1, 4, 1), laplacian(3), Matrix{}}) {
     const Multigrid multigrid(Space(), to_csr(A));
@@ -148,7 +177,8 @@ TEST(FromMatrix, SaysWhatDoesNotSuitIt) {
     text << Multigrid(Space(), to_csr(A), options);
     return text.str();
   };
-  EXPECT_TRUE(mentions(warning(tridiagonal(500, -1.5, 2, -0.5)), {"warning", "not Hermitian", "GMRES"}));
+  EXPECT_TRUE(mentions(warning(tridiagonal(500, -1.5, 2, -0.5)), {"warning", "not Hermitian"}));
+  EXPECT_TRUE(mentions(warning(tridiagonal(500, 1, 2, 1)), {"no coarse level", "near-null vector"}));
   Assembly saddle = disassembled(laplacian(20));
   saddle[77][77] = 0;
   EXPECT_TRUE(mentions(warning(assembled(saddle)), {"not definite", "row 77"}));
@@ -182,6 +212,7 @@ TEST(FromMatrix, RefusesBadInputAndLosesNothing) {
   EXPECT_TRUE(refuses(with_vectors(400, test::nan), {"vector 1", "NaN"}));
   EXPECT_NO_THROW(with_vectors(400, 2)());
   EXPECT_TRUE(refuses(with([](auto& options) { options.block_size = 3; }), {"block_size", "divide"}));
+  EXPECT_TRUE(refuses(with([](auto& options) { options.block_size = 100; }), {"100", "at most 64"}));
   EXPECT_TRUE(refuses(with([](auto& options) { options.strength_threshold = 2; }), {"strength_threshold"}));
   EXPECT_TRUE(refuses([] { Multigrid(Space(), to_csr(Matrix{3, {{}, {}}})); }, {"2 by 3", "square"}));
   Multigrid::Options for_aggregation;

@@ -106,17 +106,24 @@ void use_smoother(MueLu::Hierarchy<Scalar, Ordinal, Global, Node>& hierarchy, co
       std::min(levels.last.value_or(hierarchy.GetGlobalNumLevels() - 2), hierarchy.GetNumLevels() - 1);
   std::vector<std::pair<MueLu::Level*, Teuchos::RCP<MueLu::SmootherBase<Scalar, Ordinal, Global, Node>>>>
       ready;
-  for (int k = levels.first; k <= last; ++k) {
-    MueLu::Level& level = *hierarchy.GetLevel(k);
-    const auto A = level.Get<Teuchos::RCP<Xpetra::Operator<Scalar, Ordinal, Global, Node>>>("A");
-    if (A.is_null()) break;
-    const auto matrix = Teuchos::rcp_dynamic_cast<Xpetra::Matrix<Scalar, Ordinal, Global, Node>>(A);
-    if (matrix.is_null())
-      detail::fail(call, "level ", k, " has an operator without entries; leave that level out");
-    const auto smoother = Teuchos::rcp(new Ours(prototype));
-    smoother->impl_set_up(level, matrix);
-    ready.emplace_back(&level, smoother);
-  }
+  const auto operator_of = [&](int k) {
+    return hierarchy.GetLevel(k)->template Get<Teuchos::RCP<Xpetra::Operator<Scalar, Ordinal, Global, Node>>>(
+        "A");
+  };
+  // An error has reached only the ranks that hold its level.
+  detail::agree(call, detail::TeuchosRanks{operator_of(0)->getDomainMap()->getComm()}, [&] {
+    for (int k = levels.first; k <= last; ++k) {
+      MueLu::Level& level = *hierarchy.GetLevel(k);
+      const auto A = operator_of(k);
+      if (A.is_null()) break;
+      const auto matrix = Teuchos::rcp_dynamic_cast<Xpetra::Matrix<Scalar, Ordinal, Global, Node>>(A);
+      if (matrix.is_null())
+        detail::fail(call, "level ", k, " has an operator without entries; leave that level out");
+      const auto smoother = Teuchos::rcp(new Ours(prototype));
+      smoother->impl_set_up(level, matrix);
+      ready.emplace_back(&level, smoother);
+    }
+  });
   for (const auto& [level, smoother] : ready) {
     level->Set("PreSmoother", smoother);
     level->Set("PostSmoother", smoother);

@@ -88,7 +88,7 @@ inline bool is_model_problem(std::string_view spec) {
 }
 
 /// A symmetric positive definite matrix such as "hpcg:64", with sorted rows, the same on every
-/// backend. docs/solving.md defines the six of them.
+/// backend. docs/files.md defines the six of them.
 template <class Scalar = double, class Ordinal = int, class Offset = int, class Space>
 CsrMatrix<Scalar, Ordinal, Offset, typename Space::memory_space> model_problem(const Space& space,
                                                                                std::string_view spec) {

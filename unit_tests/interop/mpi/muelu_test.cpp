@@ -56,6 +56,18 @@ TEST_P(MueLuSmoother, GivesTheCycleOfMueLusOwnWithTheSameList) {
   }
 }
 
+TEST_P(MueLuSmoother, IsInstalledAgainAfterAReuse) {
+  const auto ours = built(options("none", {}));
+  seidel::muelu::use_smoother(*ours->GetHierarchy(), "RELAXATION", symmetric);
+  for (Matrix::Row& row : problem.A.rows) {
+    for (auto& entry : row) entry.second *= 4;
+  }
+  A = to_tpetra(problem.A, partition);
+  MueLu::ReuseTpetraPreconditioner(A, *ours);
+  seidel::muelu::use_smoother(*ours->GetHierarchy(), "RELAXATION", symmetric);
+  EXPECT_TRUE(near(cycled(*ours), cycled(*built(options("RELAXATION", symmetric))), 1e-10));
+}
+
 TEST_P(MueLuSmoother, TakesOnlyTheLevelsThatAreNamed) {
   const ParameterList twice = ParameterList(symmetric).set("relaxation: sweeps", 2);
   ParameterList mixed = options("RELAXATION", symmetric);

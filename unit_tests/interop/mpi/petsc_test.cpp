@@ -174,20 +174,28 @@ TEST_F(PetscPc, EveryMethodLetsARowOfZerosPass) {
 }
 
 TEST_F(PetscPc, AValueThatIsNotFiniteIsAFailedReasonAndNoError) {
-  const Solver solver(A, partition, natural + "-ksp_type gmres");
-  const auto reason_with = [&](double value) {
-    A.rows.back().front().second = value;
-    solver.fill(A);
-    must(KSPSetOperators(solver.ksp, solver.matrix, solver.matrix));  // as SNES does
-    solver.solve(x, b);
-    KSPConvergedReason reason{};
-    must(KSPGetConvergedReason(solver.ksp, &reason));
-    return reason;
-  };
-  for (int attempt = 0; attempt < 2; ++attempt) {
-    EXPECT_EQ(reason_with(test::nan), KSP_DIVERGED_PC_FAILED);
-    EXPECT_GT(reason_with(0.25), 0);
+  for (const char* method : {"-ksp_type gmres", "-ksp_type richardson -ksp_max_it 50"}) {
+    const Solver solver(A, partition, natural + method);
+    const auto reason_with = [&](double value) {
+      A.rows.back().front().second = value;
+      solver.fill(A);
+      must(KSPSetOperators(solver.ksp, solver.matrix, solver.matrix));  // as SNES does
+      solver.solve(x, b);
+      KSPConvergedReason reason{};
+      must(KSPGetConvergedReason(solver.ksp, &reason));
+      return reason;
+    };
+    for (int attempt = 0; attempt < 2; ++attempt) {
+      EXPECT_EQ(reason_with(test::nan), KSP_DIVERGED_PC_FAILED) << method;
+      EXPECT_GT(reason_with(0.25), 0) << method;
+    }
   }
+}
+
+TEST_F(PetscPc, RefusesARowOfZerosIfToldTo) {
+  for (auto& entry : A.rows.back()) entry.second = 0;
+  const Solver solver(A, partition, natural + "-pc_seidel_zero_diagonal error");
+  EXPECT_TRUE(mentions(error_of([&] { solver.precondition(b); }), {"diagonal"}));
 }
 
 TEST_F(PetscPc, AppliesItsTransposeOnlyWhenThatIsItself) {

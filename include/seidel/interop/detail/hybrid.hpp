@@ -24,6 +24,7 @@ struct HybridSettings {
   Sweep sweep;
   int local_sweeps = 1;
   bool floors_zeros = false;
+  bool leaves_zeros_open = true;  // no key says what to do with them
 
   HybridSettings() = default;
 
@@ -31,6 +32,8 @@ struct HybridSettings {
     ParameterReader(call, keys).read(local_sweeps_key, local_sweeps);
     if (local_sweeps < 1) fail(call, local_sweeps_key, " is ", local_sweeps, "; it must be at least 1");
     keys.erase(local_sweeps_key);
+    leaves_zeros_open =
+        keys.count("zero_diagonal") + keys.count("singular_block") + keys.count("small_pivot") == 0;
     std::tie(options, sweep) = read_options<Scalar, Ordinal, Device>(call, keys);
     check_count(call, sweep.count);
     accept_omega<Scalar>(call, sweep.omega);
@@ -111,7 +114,7 @@ class HybridSmoother {
  private:
   void take_values(const Space& space, const Csr& A, Settings& settings) {
     const DiagonalSurvey survey = survey_diagonal(space, A);
-    const std::pair zeros{survey.has_only_zero_rows(),
+    const std::pair zeros{settings.leaves_zeros_open && survey.has_only_zero_rows(),
                           settings.floors_zeros ? floor_for_zeros<real_t<Scalar>>(survey) : 0};
     typename Engine<Stored>::Inverses inverses;
     std::visit(

@@ -41,7 +41,8 @@ inline void* petscs_stream() { return nullptr; }
 inline void start_kokkos_on_petscs_device() {
 #if defined(PETSC_HAVE_KOKKOS)
   must(PetscKokkosInitializeCheck());
-#else
+  if (Kokkos::is_initialized()) return;  // unless the program has a Kokkos apart from PETSc's
+#endif
   std::vector<std::string> words{"seidel"};
 #ifdef SEIDEL_PETSC_HAS_A_GPU
   if (!can_access<Kokkos::DefaultExecutionSpace, Kokkos::HostSpace>) {
@@ -58,7 +59,6 @@ inline void start_kokkos_on_petscs_device() {
   std::array<char*, 3> arguments{words.front().data(), words.back().data(), nullptr};
   Kokkos::initialize(count, arguments.data());
   must(PetscRegisterFinalize([] { return without_throwing([] { Kokkos::finalize(); }); }));
-#endif
 }
 
 /// A PETSc program need not know of Kokkos.

@@ -42,9 +42,11 @@ class PetscExchange {
 
   bool is_needed() const { return forest_ != nullptr; }
 
-  /// On a GPU, PETSc's kernels follow Seidel's on one stream.
+  /// On a GPU, PETSc's kernels follow Seidel's on one stream. Before 3.22 it lets MPI write the ghosts before
+  /// it waits for that.
   void begin() {
-    if (can_access<Space, Kokkos::HostSpace>) fence(space_, "seidel::petsc::exchange");
+    if (can_access<Space, Kokkos::HostSpace> || PETSC_VERSION_LT(3, 22, 0))
+      fence(space_, "seidel::petsc::exchange");
     for (Index j = 0; j < x_.count; ++j)
       must(PetscSFBcastWithMemTypeBegin(forest_, MPIU_SCALAR, where_, sent(j), where_, received(j),
                                         MPI_REPLACE));

@@ -101,13 +101,15 @@ class PetscPc {
     const PetscRanks ranks(pc);
     const AijBlocks blocks(petsc_call, pc->pmat);
     must(PCSetFailedReason(pc, PC_NOERROR));
+    pc->ops->applyrichardson = apply_richardson;
     if (smoother_ && pc->flag == SAME_NONZERO_PATTERN && try_new_values(ranks, blocks)) return;
     forget();
-    smoother_ = new_petsc_smoother<Space>(pc->pmat, blocks, keys_, may_use_gpu_);
+    smoother_ = new_petsc_smoother<Space>(pc->pmat, blocks, keys_);
     if (smoother_->set_up(ranks, blocks)) return;
     forget();
     if (pc->erroriffailure == PETSC_TRUE) fail(petsc_call, "the matrix has a value that is not finite");
     must(PCSetFailedReason(pc, PC_SETUP_ERROR));
+    pc->ops->applyrichardson = nullptr;  // which could only report convergence
   } catch (...) {
     forget();
     throw;
@@ -123,34 +125,18 @@ class PetscPc {
   template <class Vectors>
   void sweep(PC pc, Vectors b, Vectors x, Start start, Index steps) {
     if (!smoother_) set_up(pc);
-    if (try_sweep(pc, b, x, start, steps)) return;
-    may_use_gpu_ = false;
-    forget();
-    set_up(pc);
-    try_sweep(pc, b, x, start, steps);
-  }
-
-  /// False if the smoother is on a GPU, and the vectors are not.
-  template <class Vectors>
-  bool try_sweep(PC pc, Vectors b, Vectors x, Start start, Index steps) {
     const bool is_on_gpu = smoother_ && smoother_->is_on_gpu();
     const PetscColumns<const PetscValue> input(b, is_on_gpu);
     const PetscColumns<PetscValue> output(x, is_on_gpu);
-    if (is_on_gpu && (PetscMemTypeHost(input.where) || PetscMemTypeHost(output.where))) return false;
-    if (smoother_) {
-      smoother_->sweep(PetscRanks(pc), output.columns, input.columns, start, steps);
-      return true;
-    }
+    if (smoother_) return smoother_->sweep(PetscRanks(pc), output, input, start, steps);
     // That is how a KSP learns of a failure.
     for (Index j = 0; j < output.columns.count; ++j)
       std::fill_n(output.columns.batch(j, 1).data, output.columns.rows,
                   std::numeric_limits<PetscReal>::infinity());
-    return true;
   }
 
   Parameters::Map keys_{{"method", "auto"}};
   std::unique_ptr<PetscSmoother> smoother_;
-  bool may_use_gpu_ = true;
 };
 
 }  // namespace seidel::detail

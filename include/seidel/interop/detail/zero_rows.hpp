@@ -50,14 +50,13 @@ using SingularBlockMember = decltype(Options::singular_block);
 template <class Options>
 using SmallPivotMember = decltype(Options::small_pivot);
 
-/// Any choice of the caller's stays.
+/// A floor stays.
 template <class Options>
 void let_zero_rows_pass(Options& options) {
   if constexpr (is_valid<SmallPivotMember, Options>) options.small_pivot = SmallPivot::shift;
   if constexpr (is_valid<SingularBlockMember, Options>) {
     if (options.block_size > 1 || !is_valid<ZeroDiagonalMember, Options>) {
-      if (options.singular_block == SingularBlock::error)
-        options.singular_block = SingularBlock::skip_zero_rows;
+      options.singular_block = SingularBlock::skip_zero_rows;
       return;
     }
   }

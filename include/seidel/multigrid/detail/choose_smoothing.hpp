@@ -50,12 +50,14 @@ ChosenSmoothing<Outer> choose_smoothing(const char* call, const Space& space,
     polynomial.degree = degree;
     polynomial.eigenvalue_ratio = ratio;
     polynomial.boost = 1.05;
+    polynomial.estimate_steps = lanczos_steps_for_a_level;
     return ChosenSmoothing<Outer>{{polynomial}, reason, largest};
   };
   if (coarsens_gently) return of_degree(1, 10, "gentle coarsening needs little smoothing");
   // Diagonal dominance keeps it below 2. The polynomial must reach down as far, however high it begins.
   if (largest > 3.5) return of_degree(3, 30, "its spectrum is wide");
-  return of_degree(2, 10, "steep coarsening needs more smoothing");
+  return of_degree(2, 10,
+                   levels.size() > 1 ? "steep coarsening needs more smoothing" : "it is the only level");
 }
 
 }  // namespace seidel::detail

@@ -38,10 +38,13 @@ auto inverse_diagonal(const Space& space, const Csr& A) {
   return inverses;
 }
 
-/// Of A over its diagonal. Fewer steps can miss a lone eigenvalue by more than a polynomial's margin.
+/// Fewer can miss a lone eigenvalue by more than a polynomial's margin.
+inline constexpr int lanczos_steps_for_a_level = 16;
+
+/// Of A over its diagonal.
 template <class Space, class Csr>
 double largest_scaled_eigenvalue(const Space& space, const Csr& A) {
-  return estimate_largest_eigenvalue(space, A, inverse_diagonal(space, A), 16);
+  return estimate_largest_eigenvalue(space, A, inverse_diagonal(space, A), lanczos_steps_for_a_level);
 }
 
 template <class Csr>

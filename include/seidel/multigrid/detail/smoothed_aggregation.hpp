@@ -35,40 +35,67 @@ class Coarsening {
     add_level(P, R, galerkin_product(next_name().c_str(), space_, R, nodes_, P));
   }
 
+  /// A smoothed P can make the coarse matrix of a flow unstable, so only a Hermitian matrix gets one.
+  void judge_matrix() {
+    const PlainLevel<Csr>& first = hierarchy.levels[0];
+    may_spread_ = *first.is_hermitian || is_hermitian_where_coupled(space_, first.A);
+    if (const auto row = indefinite_row(space_, first.A)) {
+      warn(concat("the matrix is not definite, as the diagonal of row ", *row,
+                  " shows (counting from 0), so aggregation does not suit it"));
+    } else if (!may_spread_) {
+      warn(
+          "the matrix is not Hermitian, so its levels are only plain aggregates, and a smoother alone may do "
+          "better");
+    }
+  }
+
   /// False if no level is worth adding. `near_null` becomes the new level's.
   bool add_aggregated_level(NearNull<Scalar>& near_null, double threshold) {
     const Index count = near_null.count();
     const StrongLinks<Csr> level(space_, nodes_, points_, near_null, threshold);
     const Aggregates<Csr> aggregates = find_aggregates<Space, Csr>(space_, level);
-    if (aggregates.count == 0) return false;
+    if (aggregates.count == 0) {
+      if (hierarchy.levels.size() == 1 && bound_with(inverse_diagonal(space_, points_)) > 1.9) {
+        warn(
+            "there is no coarse level, since no unknown pulls its neighbors along the near-null vector; "
+            "unless "
+            "the matrix is well conditioned, it needs another such vector");
+      }
+      return false;
+    }
     if (5 * aggregates.count * count > 4 * rows()) {
       warn(concat("coarsening stalled on level ", hierarchy.levels.size() - 1, ", whose ", rows(),
                   " rows would become ", aggregates.count * count));
       return false;
     }
     const double largest = largest_eigenvalue(level.inverse_diagonal());
-    if (!try_level(level, aggregates, largest, true)) try_level(level, aggregates, largest, false);
+    if (!may_spread_ || !try_level(level, aggregates, largest, true))
+      try_level(level, aggregates, largest, false);
     near_null = {{vectors_.data(), rows(), count, count, 1}};
     return true;
   }
 
+ private:
   void warn(const std::string& text) {
     std::string& warning = hierarchy.origin.warning;
-    warning += warning.empty() || text.empty() ? text : "; " + text;
+    warning += warning.empty() ? text : "; " + text;
   }
 
- private:
-  /// Of dinv A. The level's smoother takes an estimate too. Short rows may get one that needs none, and
-  /// Gershgorin's bound is close for them.
+  template <class Inverses>
+  double bound_with(const Inverses& inverses) const {
+    const auto sums =
+        allocate<Scalar, typename Csr::memory_space>(space_, "seidel::Multigrid::bound", rows());
+    return gershgorin_bound(space_, points_, inverses, sums, false);
+  }
+
+  /// Of dinv A. The level's smoother takes an estimate too. Short rows may get one that needs none, and if
+  /// their diagonal dominates, Gershgorin's bound is close.
   template <class Inverses>
   double largest_eigenvalue(const Inverses& unless_fixed) {
-    PlainLevel<Csr>& level = hierarchy.levels.back();
-    if (has_short_rows(level.A)) {
-      const auto sums =
-          allocate<Scalar, typename Csr::memory_space>(space_, "seidel::Multigrid::bound", rows());
-      return gershgorin_bound(space_, level.A, unless_fixed, sums, false);
+    if (has_short_rows(points_)) {
+      if (const double bound = bound_with(unless_fixed); bound < 2.1) return bound;
     }
-    return level.largest_eigenvalue = largest_scaled_eigenvalue(space_, level.A);
+    return hierarchy.levels.back().largest_eigenvalue = largest_scaled_eigenvalue(space_, points_);
   }
 
   /// Where all nodes are a few links apart, a P that `spreads` would fill the coarse matrix. Each step shows
@@ -109,6 +136,7 @@ class Coarsening {
 
   const char* call_;
   Space space_;
+  bool may_spread_ = true;
   Csr points_;  // the last level's A, in whole blocks
   Nodes nodes_;
   Array<double, typename Csr::memory_space> sizes_;  // for clear_floating_rows
@@ -116,9 +144,8 @@ class Coarsening {
       vectors_;  // the last level's near-null vectors, unless they are constant
 };
 
-template <class Space, class Options>
-void check_aggregation_options(const char* call, const Space& space, const Options& options, Index rows,
-                               Index given_block_size) {
+template <class Options>
+void check_aggregation_options(const char* call, const Options& options, Index rows, Index given_block_size) {
   if (options.block_size != 0) check_block_size(call, options.block_size, rows);
   if (options.block_size != 0 && given_block_size != 0 && options.block_size != given_block_size)
     fail(call, "block_size is ", options.block_size, ", but the matrix has blocks of size ",
@@ -126,19 +153,26 @@ void check_aggregation_options(const char* call, const Space& space, const Optio
   if (const double threshold = options.strength_threshold;
       !is_finite(threshold) || threshold < 0 || threshold > 1)
     fail(call, "strength_threshold is ", threshold, "; it must be from 0 to 1");
-  const auto& vectors = options.near_null_vectors;
-  if (vectors.extent(1) == 0) return;
+}
+
+template <class Scalar, class Space, class Vectors>
+NearNull<Scalar> checked_near_null(const char* call, const Space& space, const Vectors& vectors, Index rows,
+                                   Index node_size) {
+  constexpr Index most_vectors = 64;
+  const auto count = static_cast<Index>(vectors.extent(1));
+  if ((count > 0 ? count : node_size) > most_vectors) {
+    fail(call, "there are ", count > 0 ? count : node_size, " near-null vectors",
+         count > 0 ? "" : ", one for each unknown of a node", "; at most ", most_vectors, " are possible");
+  }
+  if (count == 0) return {{nullptr, rows, node_size}};
   if (length(vectors) != rows)
     fail(call, "near_null_vectors has ", length(vectors), " rows, but the matrix has ", rows);
-  constexpr std::size_t most_vectors = 64;
-  if (vectors.extent(1) > most_vectors)
-    fail(call, "there are ", vectors.extent(1), " near-null vectors; at most ", most_vectors,
-         " are possible");
   const auto sizes = seidel::norm_inf(space, vectors);
-  for (std::size_t c = 0; c < sizes.size() && rows > 0; ++c) {
+  for (Index c = 0; c < count && rows > 0; ++c) {
     if (!is_finite(sizes[c])) fail(call, "near-null vector ", c, " holds a NaN or an infinity");
     if (sizes[c] == 0) fail(call, "near-null vector ", c, " is zero");
   }
+  return {columns_of<const Scalar, Space>(vectors), *std::max_element(sizes.begin(), sizes.end())};
 }
 
 template <class Outer>
@@ -173,19 +207,18 @@ Hierarchy<typename Outer::Csr> aggregated_hierarchy(const char* call,
     return coarsening.hierarchy;
   }
 
-  check_aggregation_options(call, space, options, A.num_rows, first.block_size);
+  check_aggregation_options(call, options, A.num_rows, first.block_size);
   require_fit<node_t<Csr>>(call, A.num_rows, "rows", "Ordinal");
   origin.node_size = larger(options.block_size, first.block_size);
   if (origin.node_size == 0) origin.node_size = size_of_dense_blocks(space, A);
   first.is_hermitian = is_hermitian(space, A);
-  NearNull<Scalar> near_null{{nullptr, A.num_rows, origin.node_size}};
-  if (options.near_null_vectors.extent(1) > 0)
-    near_null = {columns_of<const Scalar, Space>(options.near_null_vectors)};
+  auto near_null =
+      checked_near_null<Scalar>(call, space, options.near_null_vectors, A.num_rows, origin.node_size);
 
   Coarsening<Space, Csr> coarsening(call, space, first, origin);
   // Inverting more rows than these takes longer than adding a level.
   const auto few_rows = smaller<Index>(options.direct_rows, 150);
-  if (A.num_rows > few_rows) coarsening.warn(unsuitability(space, A, *first.is_hermitian));
+  if (A.num_rows > few_rows) coarsening.judge_matrix();
   while (coarsening.rows() > few_rows &&
          coarsening.add_aggregated_level(near_null, options.strength_threshold)) {
   }

@@ -11,10 +11,11 @@ namespace seidel::detail {
 template <class Scalar>
 struct NearNull {
   Columns<const Scalar> vectors;
+  real_t<Scalar> unit = 1;  // divides them, so that their scale does not reach the coarse matrices
 
   KOKKOS_FUNCTION Index count() const { return vectors.count; }
   KOKKOS_FUNCTION Scalar operator()(Index row, Index c) const {
-    if (vectors.data != nullptr) return vectors(row, c);
+    if (vectors.data != nullptr) return divided(vectors(row, c), unit);
     return count() == 1 || row % count() == c ? 1 : 0;
   }
 };

@@ -1,6 +1,7 @@
 // What keeps smoothed aggregation from suiting a matrix.
 #pragma once
 
+#include <optional>
 #include <seidel/multigrid/detail/symmetry.hpp>
 #include <seidel/sparse/detail/select_entries.hpp>
 
@@ -32,19 +33,21 @@ struct IsInCoupledColumn {
   }
 };
 
-/// Empty if nothing shows that A is other than Hermitian and definite. Identity rows do no harm.
+/// Identity rows whose columns were left in place do no harm, so they do not count.
 template <class Space, class Csr>
-std::string unsuitability(const Space& space, const Csr& A, bool is_known_hermitian) {
+bool is_hermitian_where_coupled(const Space& space, const Csr& A) {
+  return is_hermitian(space, select_entries(space, A, IsInCoupledColumn<Csr>{{A, 1}}));
+}
+
+/// The row whose diagonal shows that A is not definite, if there is one.
+template <class Space, class Csr>
+std::optional<Index> indefinite_row(const Space& space, const Csr& A) {
   static const std::string label = "seidel::Multigrid::suitability";
-  const Index rows = A.num_rows, not_positive = find_first(space, label, rows, LacksSign<Csr>{A, 1});
-  const Index not_negative = not_positive == rows ? 0 : find_first(space, label, rows, LacksSign<Csr>{A, -1});
-  if (not_positive < rows && not_negative < rows) {
-    return concat("the matrix is not definite, as the diagonal of row ", larger(not_positive, not_negative),
-                  " shows (counting from 0), so aggregation does not suit it");
-  }
-  if (is_known_hermitian || is_hermitian(space, select_entries(space, A, IsInCoupledColumn<Csr>{{A, 1}})))
-    return "";
-  return "the matrix is not Hermitian, so aggregation suits it only if it is nearly so; solve with GMRES";
+  const Index not_positive = find_first(space, label, A.num_rows, LacksSign<Csr>{A, 1});
+  if (not_positive == A.num_rows) return std::nullopt;
+  const Index not_negative = find_first(space, label, A.num_rows, LacksSign<Csr>{A, -1});
+  if (not_negative == A.num_rows) return std::nullopt;
+  return larger(not_positive, not_negative);
 }
 
 }  // namespace seidel::detail
