@@ -96,8 +96,8 @@ class Contest {
 
   HostSystem host_system() const {
     HostSystem system{on_host(A_.row_map), on_host(A_.entries), on_host(A_.values), on_host(b_), block_size_};
-    for (std::size_t k = 0; k < options_.near_null_vectors.size(); ++k)
-      system.rigid_motions.push_back(options_.near_null_vectors(k / 6, k % 6));
+    for (std::size_t k = 0; options_.near_null_vectors && k < options_.near_null_vectors->size(); ++k)
+      system.rigid_motions.push_back((*options_.near_null_vectors)(k / 6, k % 6));
     return system;
   }
 

@@ -38,7 +38,7 @@ class Multigrid {
   /// The finest level comes first. Waits until setup is done.
   Multigrid(const execution_space& space, const std::vector<Level>& levels, const Options& options = {}) {
     set_up(space, levels, options, [&](const char* call) {
-      if (options.near_null_vectors.extent(1) > 0 || options.block_size != 0 ||
+      if (options.near_null_vectors || options.block_size != 0 ||
           options.strength_threshold != Options().strength_threshold) {
         detail::fail(call,
                      "near_null_vectors, block_size and strength_threshold are for building levels from a "

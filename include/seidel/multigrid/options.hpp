@@ -64,7 +64,8 @@ struct MultigridOptions {
 
   /// As columns, the vectors that A maps to almost zero. By default each unknown of a node has a constant
   /// one.
-  Kokkos::View<const Scalar**, Kokkos::LayoutStride, typename Device::memory_space> near_null_vectors = {};
+  std::optional<Kokkos::View<const Scalar**, Kokkos::LayoutStride, typename Device::memory_space>>
+      near_null_vectors;
   /// The unknowns of a node. By default it is the size of the matrix's blocks, if it has any.
   std::int64_t block_size = 0;
   /// A link is strong if it has this share of its node's strongest.

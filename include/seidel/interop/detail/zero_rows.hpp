@@ -3,7 +3,7 @@
 #pragma once
 
 #include <limits>
-#include <seidel/multigrid/detail/magnitudes.hpp>
+#include <seidel/multigrid/detail/level_diagonal.hpp>
 #include <seidel/reduce/vectors.hpp>
 #include <seidel/smoother/factor_options.hpp>
 

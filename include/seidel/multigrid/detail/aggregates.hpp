@@ -145,12 +145,11 @@ struct Aggregates {
 /// They are numbered in the order of their roots, which keeps neighbors near each other.
 template <class Space, class Csr>
 Aggregates<Csr> find_aggregates(const Space& space, const Strength<Csr>& level) {
-  using Node = node_t<Csr>;
   using Memory = typename Csr::memory_space;
   static const std::string label = "seidel::Multigrid::aggregate";
   const Index nodes = level.A.blocks.num_rows;
-  const auto roots = allocate<Node, Memory>(space, label, nodes + 1),
-             joined = allocate<Node, Memory>(space, label, nodes);
+  const auto roots = allocate<node_t<Csr>, Memory>(space, label, nodes + 1),
+             joined = allocate<node_t<Csr>, Memory>(space, label, nodes);
   const auto highest = allocate<std::uint64_t, Memory>(space, label, nodes);
   const auto states = allocate<typename Auction<Csr>::State, Memory>(space, label, nodes);
   Auction<Csr> auction{level.A,      level.links,   level.strongest, level.least_share,
@@ -167,8 +166,8 @@ Aggregates<Csr> find_aggregates(const Space& space, const Strength<Csr>& level) 
   }
   for_each(space, label, nodes, RunAuction<Csr, AuctionStep::join>{auction});
   const auto& numbers = roots;
-  const Index count = scan_counts(space, label, numbers, IsRoot<Node>{joined.data()});
-  for_each(space, label, nodes, NumberByRoot<Node>{numbers.data(), joined.data()});
+  const Index count = scan_counts(space, label, numbers, IsRoot<node_t<Csr>>{joined.data()});
+  for_each(space, label, nodes, NumberByRoot<node_t<Csr>>{numbers.data(), joined.data()});
   fence(space, label.c_str());
   return {joined, count};
 }

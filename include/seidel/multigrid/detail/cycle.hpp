@@ -2,6 +2,7 @@
 #pragma once
 
 #include <seidel/multigrid/detail/choose_smoothing.hpp>
+#include <seidel/multigrid/detail/floating_parts.hpp>
 #include <seidel/multigrid/detail/hierarchy.hpp>
 #include <seidel/multigrid/detail/level.hpp>
 #include <seidel/multigrid/detail/level_smoother.hpp>

@@ -1,7 +1,7 @@
 // Which rows need a coarse level, and which nodes are strongly linked.
 #pragma once
 
-#include <seidel/multigrid/detail/magnitudes.hpp>
+#include <seidel/multigrid/detail/level_diagonal.hpp>
 #include <seidel/sparse/detail/node_matrix.hpp>
 #include <seidel/support/detail/columns.hpp>
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <complex>
-#include <seidel/multigrid/detail/magnitudes.hpp>
+#include <seidel/multigrid/detail/level_diagonal.hpp>
 #include <seidel/reduce/vectors.hpp>
 #include <seidel/sparse/spmv.hpp>
 

@@ -13,7 +13,7 @@ NodeMatrix<Csr> sparse_product(const char* call, const Space& space, const NodeM
   if constexpr (Backend<Space>::coalesces) {
     // Each value of a row reads that whole row of A, so a hub's cost would grow with the square of its
     // length.
-    constexpr Index longest_searched_row = 1 << 16;
+    constexpr Index longest_searched_row = 8192;
     if (longest_row(space, A.blocks.row_map) <= longest_searched_row)
       return product_by_entries(call, space, A, B);
   }
