@@ -12,6 +12,7 @@
 #include <amgcl/solver/cg.hpp>
 #include <chrono>
 
+namespace aggregation {
 namespace {
 
 template <template <class> class Smoother>
@@ -56,6 +57,12 @@ std::vector<Contender> amgcl_contenders(const HostSystem& system) {
           {"AMGCL, Gauss-Seidel", [&] { return solve<gauss_seidel>(system, 0.08F); }},
           {"AMGCL, Gauss-Seidel, all links strong", [&] { return solve<gauss_seidel>(system, 0); }}};
 }
+
+}  // namespace aggregation
 #else
+namespace aggregation {
+
 std::vector<Contender> amgcl_contenders(const HostSystem& /*system*/) { return {}; }
+
+}  // namespace aggregation
 #endif

@@ -9,6 +9,7 @@
 #include <numeric>
 #include <thread>
 
+namespace aggregation {
 namespace {
 
 enum class Setting { none, defaults, threshold, aggressive };
@@ -131,7 +132,13 @@ void with_hypre_ranks(const std::function<void()>& lead) {
   HYPRE_Finalize();
   MPI_Finalize();
 }
+
+}  // namespace aggregation
 #else
+namespace aggregation {
+
 std::vector<Contender> hypre_contenders(const HostSystem& /*system*/) { return {}; }
 void with_hypre_ranks(const std::function<void()>& lead) { lead(); }
+
+}  // namespace aggregation
 #endif

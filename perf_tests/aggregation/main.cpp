@@ -13,10 +13,11 @@
 #include "../workloads.hpp"
 #include "peers.hpp"
 
+namespace aggregation {
 namespace {
 
 template <class View>
-auto on_host(const View& view) {
+auto as_vector(const View& view) {
   std::vector<typename View::non_const_value_type> host(view.size());
   Kokkos::deep_copy(
       Kokkos::View<typename View::non_const_value_type*, Kokkos::HostSpace>(host.data(), host.size()), view);
@@ -89,13 +90,14 @@ class Contest {
               });
               if constexpr (std::is_same_v<decltype(preconditioner), seidel::Multigrid<>>)
                 outcome.complexity = preconditioner.operator_complexity();
-              outcome.x = on_host(x);
+              outcome.x = as_vector(x);
               return outcome;
             }};
   }
 
   HostSystem host_system() const {
-    HostSystem system{on_host(A_.row_map), on_host(A_.entries), on_host(A_.values), on_host(b_), block_size_};
+    HostSystem system{as_vector(A_.row_map), as_vector(A_.entries), as_vector(A_.values), as_vector(b_),
+                      block_size_};
     for (std::size_t k = 0; options_.near_null_vectors && k < options_.near_null_vectors->size(); ++k)
       system.rigid_motions.push_back((*options_.near_null_vectors)(k / 6, k % 6));
     return system;
@@ -130,6 +132,7 @@ class Contest {
 };
 
 }  // namespace
+}  // namespace aggregation
 
 int main(int argc, char** argv) try {
   std::vector<std::string> names;
@@ -139,10 +142,10 @@ int main(int argc, char** argv) try {
       ->required();
   app.add_flag("--alone", is_alone, "Leave out all other contenders.");
   CLI11_PARSE(app, argc, argv);
-  with_hypre_ranks([&] {
+  aggregation::with_hypre_ranks([&] {
     const Kokkos::ScopeGuard kokkos(argc, argv);
     print_machine();
-    for (const std::string& name : names) Contest(name).run(is_alone);
+    for (const std::string& name : names) aggregation::Contest(name).run(is_alone);
   });
   return 0;
 } catch (const std::exception& error) {

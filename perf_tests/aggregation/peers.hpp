@@ -5,6 +5,8 @@
 #include <string>
 #include <vector>
 
+namespace aggregation {
+
 struct HostSystem {
   std::vector<int> row_map, entries;
   std::vector<double> values, b;
@@ -36,3 +38,5 @@ std::vector<Contender> hypre_contenders(const HostSystem& system);
 /// hypre has no threads, so it runs on all MPI ranks. This calls `lead` on the first, while the others sleep
 /// until a contender needs them.
 void with_hypre_ranks(const std::function<void()>& lead);
+
+}  // namespace aggregation

@@ -138,8 +138,12 @@ class SmootherBase
  protected:
   using ReadKeys = Keys (*)(const char* call, const Teuchos::ParameterList& list);
 
-  SmootherBase(const char* name, const Teuchos::RCP<const row_matrix_type>& matrix, ReadKeys read)
-      : name_(name), apply_name_(name_ + "::apply"), read_(read), A_(matrix), given_(read(name, {})) {}
+  SmootherBase(const char* name, Teuchos::RCP<const row_matrix_type> matrix, ReadKeys read)
+      : name_(name),
+        apply_name_(name_ + "::apply"),
+        read_(read),
+        A_(std::move(matrix)),
+        given_(read(name, {})) {}
 
  private:
   struct Tally {

@@ -54,6 +54,7 @@ class Multiplier {
     return held_->bytes() + narrow_.bytes() + wide_.bytes() + (transpose_ ? transpose_->bytes() : 0);
   }
 
+  // NOLINTNEXTLINE(misc-no-recursion)
   void multiply(const Space& space, const ProductArguments<Scalar>& given, MatrixForm form);
   Csr plain_copy(const char* call, const Space& space) const;
 

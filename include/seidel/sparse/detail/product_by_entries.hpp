@@ -137,7 +137,7 @@ auto product_pattern(const char* call, const Space& space, const NodeMatrix<Csr>
 /// selects. A `tile` of 0 stands for matrices without blocks.
 template <class Csr, int tile>
 struct MultiplyForTile {
-  static constexpr int size = tile == 0 ? 1 : tile;
+  static constexpr int size = larger(tile, 1);
 
   NodeMatrix<Csr> A, B, C;
   const typename Csr::offset_type* nodes;

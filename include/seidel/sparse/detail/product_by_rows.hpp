@@ -50,7 +50,7 @@ struct RowsOfProduct {
     const Index height = fixed_height > 0 ? fixed_height : A.height,
                 inner = fixed_inner > 0 ? fixed_inner : A.width,
                 width = fixed_width > 0 ? fixed_width : B.width;
-    constexpr Index run = larger<Index>(fixed_width, 1);
+    constexpr auto run = larger<Index>(fixed_width, 1);
     std::vector<Offset> marks(B.blocks.num_cols);
     std::vector<Ordinal> found(B.blocks.num_cols + 1);
     std::vector<Scalar> dense(B.blocks.num_cols * height * width);
