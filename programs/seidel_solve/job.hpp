@@ -160,12 +160,8 @@ class Job {
     }
     const Kokkos::Timer timer;
     const auto run_with = [&](const auto& preconditioner) {
-      // Even an empty set of null vectors would keep a solver from working in a cycle's own numbering.
-      const auto run_on = [&](const auto&... null_vectors) {
-        return solver == "cg" ? seidel::cg(space_, x_, A_, b_, preconditioner, options, null_vectors...)
-                              : seidel::gmres(space_, x_, A_, b_, preconditioner, options, null_vectors...);
-      };
-      return null_vectors_.extent(1) > 0 ? run_on(null_vectors_) : run_on();
+      return solver == "cg" ? seidel::cg(space_, x_, A_, b_, preconditioner, options, null_vectors_)
+                            : seidel::gmres(space_, x_, A_, b_, preconditioner, options, null_vectors_);
     };
     seidel::SolveResult result = multigrid_options_ ? run_with(multigrid_) : run_with(smoother_);
     report_.solve_seconds += timer.seconds();

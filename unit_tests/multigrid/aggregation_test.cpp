@@ -149,6 +149,14 @@ TEST(Aggregation, KeepsAComplexNullVectorOfAnyScale) {
   EXPECT_EQ(download(levels[0].P.entries), download(plain[0].P.entries));
 }
 
+TEST(Aggregation, BuildsTheSameLevelInFloatWithUnsignedIndices) {
+  using Narrow = detail::StoredMatrix<float, unsigned, std::size_t, detail::compiled::Device>;
+  const Matrix A = laplacian(40);
+  const auto narrow = aggregated<Narrow>(A).levels.at(1).A;
+  const auto wide = aggregated(A).levels.at(1).A;
+  EXPECT_TRUE(near(to_numbers(narrow.values), to_numbers(wide.values), 1e-5));
+}
+
 TEST(RigidMotions, SpanTheNullSpaceOfAFreeTruss) {
   Random random(435);
   const Truss truss(random, 3);

@@ -131,6 +131,20 @@ TEST(FromMatrix, GainsFromRigidMotionsHoweverTheBlocksAreGiven) {
   options.block_size = 3;
   const Numbers r(rows, 1);
   EXPECT_TRUE(near(cycled(Multigrid(Space(), to_csr(without_zeros), options), r), cycled(found, r), 1e-9));
+
+  std::vector<int> row_map{0}, entries;
+  Numbers values;
+  for (int i = 0; i < rows; i += 3) {
+    for (std::size_t k = 0; k < whole.rows[i].size(); k += 3) {
+      entries.push_back(whole.rows[i][k].first / 3);
+      for (int p = 0; p < 9; ++p) values.push_back(whole.rows[i + p / 3][k + p % 3].second);
+    }
+    row_map.push_back(static_cast<int>(entries.size()));
+  }
+  const auto blocks = seidel::bsr(rows / 3, rows / 3, 3, upload(row_map), upload(entries), to_vector(values));
+  EXPECT_TRUE(near(cycled(Multigrid(Space(), blocks, options), r), cycled(found, r), 1e-9));
+  options.block_size = 9;
+  EXPECT_TRUE(refuses([&] { Multigrid(Space(), blocks, options); }, {"blocks of size 3"}));
 }
 
 TEST(FromMatrix, StaysStableOnAFlow) {
