@@ -19,6 +19,16 @@ class SeidelSolve : public testing::Test {
     return execute(folder, "seidel_solve", arguments, environment);
   }
 
+  /// Each case has the arguments that follow `common`, and a phrase of the error.
+  template <class Cases>
+  void expect_refusals(const Cases& cases, const std::string& common = "") const {
+    for (const auto& [arguments, phrase] : cases) {
+      const Run refused = run(common + arguments);
+      EXPECT_EQ(refused.status, 2) << arguments;
+      EXPECT_TRUE(mentions(refused.err, {phrase}));
+    }
+  }
+
   void write_matrix(const std::string& name, const Matrix& A) const {
     seidel::write_matrix_market(Space(), folder.path(name), to_csr(A));
   }

@@ -1,4 +1,3 @@
-#include "common/corpus.hpp"
 #include "examples/elastic_cube.hpp"
 #include "seidel_solve.hpp"
 
@@ -61,11 +60,7 @@ TEST_F(SeidelSolve, TakesCoordinatesOrNearNullVectors) {
       {"a.mtx --method multigrid --omega 0.5", "takes no --omega"},
       {"a.mtx --method multigrid --solver none", "needs a solver"},
       {"a.mtx --method multigrid --set degree=2", "no key 'degree'"}};
-  for (const auto& [arguments, phrase] : refusals) {
-    const Run refused = run(arguments);
-    EXPECT_EQ(refused.status, 2) << arguments;
-    EXPECT_TRUE(mentions(refused.err, {phrase}));
-  }
+  expect_refusals(refusals);
 }
 
 TEST_F(SeidelSolve, WarnsOfAMatrixThatDoesNotSuitMultigrid) {
@@ -73,22 +68,6 @@ TEST_F(SeidelSolve, WarnsOfAMatrixThatDoesNotSuitMultigrid) {
   const Run solved = run("a.mtx --method multigrid --tolerance 1e-12 --write-x x.mtx");
   EXPECT_TRUE(mentions(solved.err, {"warning", "not Hermitian"}));
   EXPECT_TRUE(near(read_vector("x.mtx"), Numbers(300, 1), 1e-8));
-}
-
-TEST_F(SeidelSolve, MultigridSolvesThePositiveDefiniteCorpus) {
-  const auto files = corpus("matrices");
-  if (files.empty()) GTEST_SKIP() << "SEIDEL_CORPUS_DIR is not set";
-  for (const auto& file : files) {
-    if (file.at("spd").rfind("yes", 0) != 0) continue;
-    SCOPED_TRACE(file.at("file"));
-    const Run solved = run("'" + file.at("path") + "' --method multigrid --solver cg --write-x x.mtx");
-    EXPECT_EQ(solved.status, 0) << solved.out;
-    const Matrix A =
-        to_matrix(seidel::MatrixMarketFile(file.at("path")).sparse<Kokkos::complex<double>>(Space()));
-    // The rounding errors in nos7's heavy rows are 3e-8 of b.
-    EXPECT_LE(relative_residual(A, read_vector("x.mtx"), multiply(A, Numbers(A.num_cols, 1))),
-              file.at("file") == "nos7.mtx" ? 1e-6 : 1e-8);
-  }
 }
 
 }  // namespace seidel_solve_multigrid_test

@@ -50,11 +50,7 @@ TEST_F(SeidelSolve, RefusesWhatTheMethodCannotHonor) {
       {"--set degree", "key=value"},
       {"--method jacobi --direction forward", "no forward"},
       {"--method two-stage --set form=compact --solver cg", "not symmetric"}};
-  for (const auto& [arguments, phrase] : cases) {
-    const Run refused = run("hpcg:4 " + arguments);
-    EXPECT_EQ(refused.status, 2) << arguments;
-    EXPECT_TRUE(mentions(refused.err, {phrase}));
-  }
+  expect_refusals(cases, "hpcg:4 ");
   EXPECT_EQ(run("hpcg:4 --method two-stage --set form=compact --json").json().at("solver"), "gmres");
 }
 
@@ -246,11 +242,7 @@ TEST_F(SeidelSolve, ExitsWith2AndTheCauseOnBadInput) {
       {"hpcg:2 --write-x a --write-order ./a", "would overwrite"},
       {"hpcg:2 --kokkos-fast", "--kokkos-fast"},
       {"hpcg:2 --fast", "--fast"}};
-  for (const auto& [arguments, cause] : cases) {
-    const Run refused = run(arguments);
-    EXPECT_EQ(refused.status, 2) << arguments;
-    EXPECT_TRUE(mentions(refused.err, {cause}));
-  }
+  expect_refusals(cases);
 }
 
 TEST_F(SeidelSolve, AFileThatOutgrowsTheDiskLeavesTheOldOne) {
@@ -281,16 +273,19 @@ TEST_F(SeidelSolve, CgConvergesOnThePositiveDefiniteCorpus) {
   for (const auto& file : files) {
     if (file.at("spd").rfind("yes", 0) != 0) continue;
     SCOPED_TRACE(file.at("file"));
-    const std::string arguments = "'" + file.at("path") + "' --solver cg --write-x x.mtx";
-    EXPECT_EQ(run(arguments).status, 0);
     const bool is_nos7 = file.at("file") == "nos7.mtx";  // rounding errors in its heavy rows are 3e-8 of b
-    if (is_nos7) {
-      EXPECT_TRUE(near(read_vector("x.mtx"), Numbers(729, 1), 1e-7));
-    }
     const Matrix A =
         to_matrix(seidel::MatrixMarketFile(file.at("path")).sparse<Kokkos::complex<double>>(Space()));
-    EXPECT_LE(relative_residual(A, read_vector("x.mtx"), multiply(A, Numbers(A.num_cols, 1))),
-              is_nos7 ? 1e-6 : 1e-8);
+    for (const char* method : {"auto", "multigrid"}) {
+      SCOPED_TRACE(method);
+      const Run solved = run("'" + file.at("path") + "' --solver cg --write-x x.mtx --method " + method);
+      EXPECT_EQ(solved.status, 0) << solved.out;
+      if (is_nos7) {
+        EXPECT_TRUE(near(read_vector("x.mtx"), Numbers(729, 1), 1e-7));
+      }
+      EXPECT_LE(relative_residual(A, read_vector("x.mtx"), multiply(A, Numbers(A.num_cols, 1))),
+                is_nos7 ? 1e-6 : 1e-8);
+    }
   }
 }
 

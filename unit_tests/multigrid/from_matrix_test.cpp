@@ -42,6 +42,10 @@ TEST(FromMatrix, NeedsFewIterationsAtAnySizeSignAndPrecision) {
   }
 }
 
+static_assert(
+    std::is_same_v<decltype(seidel::Multigrid(Space(), seidel::CsrMatrix<float>(), {seidel::CycleShape::w})),
+                   seidel::Multigrid<float>>);
+
 TEST(FromMatrix, LeavesIdentityAndPenaltyRowsToTheSmoother) {
   for (const bool is_penalty : {false, true}) {
     Assembly rows = disassembled(laplacian(40, Boundary::free));

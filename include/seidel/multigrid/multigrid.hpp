@@ -178,8 +178,10 @@ Multigrid(const Space&, const std::vector<MultigridLevel<Scalar, Ordinal, Offset
           const std::common_type_t<MultigridOptions<Scalar, Ordinal, Device>>& = {})
     -> Multigrid<Scalar, Ordinal, Offset, Device>;
 
-template <class Space, class Matrix, class Plain = detail::plain_t<Matrix>, class... Options>
-Multigrid(const Space&, const Matrix&, const Options&...)
+template <class Space, class Matrix, class Plain = detail::plain_t<Matrix>>
+Multigrid(const Space&, const Matrix&,
+          const MultigridOptions<typename Plain::scalar_type, typename Plain::ordinal_type,
+                                 detail::device_for<Space, Matrix>>& = {})
     -> Multigrid<typename Plain::scalar_type, typename Plain::ordinal_type, typename Plain::offset_type,
                  detail::device_for<Space, Matrix>>;
 

@@ -86,14 +86,16 @@ class CycleDriverFor final : public CycleDriver<Outer> {
   }
 
   void precondition(const Space& space, const Columns<Scalar>& z, const Columns<const Scalar>& r) override {
+    const auto cycle = [&] {
+      move_rows(space, numbering(), r, top().b);
+      move_rows(space, numbering(), z, run_cycle(space, false).x);
+    };
+    if (!this->is_in_cg) return cycle();
     // CG's residual lies in the cycle's input, and its diagnosis of a slow solve comes here.
-    const auto saved = this->is_in_cg ? allocate<Inner, Memory>(space, "seidel::cg::residual", top().rows)
-                                      : Array<Inner, Memory>();
-    const Columns<Inner> residual{saved.data(), length(saved), 1, 1};
-    if (this->is_in_cg) move_rows(space, numbering(), residual, top().b);
-    move_rows(space, numbering(), r, top().b);
-    move_rows(space, numbering(), z, run_cycle(space, false).x);
-    if (!this->is_in_cg) return;
+    const auto saved = allocate<Inner, Memory>(space, "seidel::cg::residual", top().rows);
+    const auto residual = columns_of<Inner, Space>(saved);
+    move_rows(space, numbering(), residual, top().b);
+    cycle();
     move_rows(space, numbering(), residual.as_input(), top().b);
     fence(space, "seidel::cg::residual");
   }
